@@ -1,0 +1,1 @@
+//! The egress guard: a view's only route to the network.

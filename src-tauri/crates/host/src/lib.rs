@@ -1,0 +1,1 @@
+//! Vitrine without a window: chat, gate, views and store.

@@ -1,0 +1,5 @@
+//! The settings file: reading, editing, watching and importing.
+
+mod model;
+
+pub use model::*;
