@@ -1,0 +1,118 @@
+//! What the shell asks of the host. Each command is the [`Host`] method of the same name.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+use vitrine_apps::Environment;
+use vitrine_servers::LogLine;
+use vitrine_settings::{Edit, HostFile, ImportSource, ImportedServer};
+
+use super::{
+    Answer, AuditRecord, ChatId, Completing, EntryId, Grant, QuestionId, Resolution,
+    ResourceReference, ServerAction, ViewAction, ViewId,
+};
+use crate::{Error, Host};
+
+/// Why a command failed.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Problem {
+    pub code: ProblemCode,
+    pub message: String,
+}
+
+/// Only what the shell branches on has a code of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ProblemCode {
+    NoModel,
+    Other,
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let code = match error {
+            Error::NoModel => ProblemCode::NoModel,
+            _ => ProblemCode::Other,
+        };
+        Self { code, message: error.to_string() }
+    }
+}
+
+macro_rules! commands {
+    ($($(#[$doc:meta])* $name:ident($($field:ident: $type:ty),*) -> $reply:ty;)*) => {
+        #[derive(Debug, Deserialize, TS)]
+        #[serde(tag = "command", rename_all_fields = "camelCase")]
+        #[allow(non_camel_case_types)]
+        pub enum Command {
+            $($(#[$doc])* $name { $($field: $type),* },)*
+        }
+
+        /// The reply to each command.
+        #[derive(TS)]
+        pub struct Replies {
+            $(pub $name: $reply,)*
+        }
+
+        impl Host {
+            pub async fn run(&self, command: Command) -> Result<Value, Problem> {
+                Ok(match command {
+                    $(Command::$name { $($field),* } => {
+                        let reply: $reply = self.$name($($field),*).await?;
+                        serde_json::json!(reply)
+                    })*
+                })
+            }
+        }
+    };
+}
+
+commands! {
+    /// Sends the whole present state as events: setup, servers, chats, activity and open questions.
+    announce() -> ();
+    /// Views wait for the first one. Send it again when anything in it changes.
+    set_environment(environment: Environment) -> ();
+    /// The user is typing or choosing an app, so a view may be needed soon.
+    expect_view() -> ();
+
+    open_chat(chat: ChatId) -> ();
+    rename_chat(chat: ChatId, title: String) -> ();
+    delete_chat(chat: ChatId) -> ();
+    /// With no chat, starts one. Replies once the message is stored.
+    send(chat: Option<ChatId>, text: String, resources: Vec<ResourceReference>) -> ChatId;
+    send_prompt(chat: Option<ChatId>, server: String, name: String, arguments: BTreeMap<String, String>) -> ChatId;
+    /// Asks the model again, after a reply that failed or was interrupted.
+    retry(chat: ChatId) -> ();
+    stop(chat: ChatId) -> ();
+    /// Calls a tool as the user, with no model. Replies once the call is in the transcript.
+    run_tool(chat: Option<ChatId>, server: String, tool: String, arguments: Value) -> ChatId;
+    /// The MCP content blocks of a call's result, or of a message's attachments.
+    content(entry: EntryId) -> Vec<Value>;
+    resolve_outcome(entry: EntryId, resolution: Resolution) -> ();
+    /// Opens a link that the user clicked in the transcript.
+    open_link(url: String) -> ();
+
+    answer(question: QuestionId, answer: Answer) -> ();
+
+    /// The views on screen now, in any position. These wake; the others may sleep.
+    show_views(views: Vec<ViewId>) -> ();
+    act_on_view(view: ViewId, action: ViewAction) -> ();
+    /// A `data:` URL of the view as it looked when it fell asleep.
+    snapshot(view: ViewId) -> Option<String>;
+
+    edit_settings(edit: Edit) -> ();
+    accept_edit(key: String) -> ();
+    open_settings_file() -> ();
+    list_models(provider: String) -> Vec<String>;
+    host_files() -> Vec<HostFile>;
+    preview_import(source: ImportSource) -> Vec<ImportedServer>;
+    act_on_server(server: String, action: ServerAction) -> ();
+    server_log(server: String) -> Vec<LogLine>;
+    complete(server: String, target: Completing, argument: String, arguments: BTreeMap<String, String>) -> Vec<String>;
+
+    grants() -> Vec<Grant>;
+    revoke(grants: Vec<i64>) -> ();
+    /// A page of records that hold `search`, the latest first, with ids below `before`.
+    audit(search: String, before: Option<i64>) -> Vec<AuditRecord>;
+}
