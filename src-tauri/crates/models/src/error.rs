@@ -1,0 +1,164 @@
+//! Why a model did not answer.
+
+use std::{error::Error, time::Duration};
+
+use reqwest::header::HeaderMap;
+use serde_json::Value;
+
+use crate::provider::Provider;
+
+const MAX_DETAIL_CHARACTERS: usize = 500;
+
+/// Each reads as a sentence for the user. `detail` is the provider's own text, without the key.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ModelError {
+    #[error("The provider \"{provider}\" cannot be used: {reason}")]
+    Settings { provider: String, reason: String },
+    #[error(
+        "{kind} is not supported yet. Use a provider of kind anthropic, openai, ollama or openai-compatible."
+    )]
+    Unsupported { kind: &'static str },
+    #[error("There is no message to send to the model.")]
+    NothingToSend,
+    #[error("The provider \"{provider}\" could not be reached at {address}: {cause}")]
+    Unreachable { provider: String, address: String, cause: String },
+    #[error("The provider \"{provider}\" did not accept the API key: {detail}")]
+    BadKey { provider: String, detail: String },
+    #[error("The provider \"{provider}\" does not know the model \"{model}\": {detail}")]
+    UnknownModel { provider: String, model: String, detail: String },
+    #[error("The provider \"{provider}\" has no model API at {address}. Check its baseUrl.")]
+    WrongAddress { provider: String, address: String },
+    #[error("The provider \"{provider}\" is at its rate limit: {detail}")]
+    RateLimited { provider: String, detail: String },
+    #[error("The provider \"{provider}\" is overloaded: {detail}")]
+    Overloaded { provider: String, detail: String },
+    #[error("The provider \"{provider}\" refused the request: {detail}")]
+    Refused { provider: String, detail: String },
+    #[error("The provider \"{provider}\" failed: {detail}")]
+    Failed { provider: String, detail: String },
+    #[error("The reply from \"{provider}\" was cut short before it was complete.")]
+    CutShort { provider: String },
+    #[error("The reply from \"{provider}\" cannot be read: {reason}.")]
+    Unreadable { provider: String, reason: &'static str },
+}
+
+/// What went wrong in one attempt, before it is put into words.
+#[derive(Debug)]
+pub enum Failure {
+    Unreachable(String),
+    Reported(Report),
+    NotAnApi,
+    CutShort,
+    Unreadable(&'static str),
+}
+
+/// An error that the provider sent, as an HTTP status or inside the stream.
+#[derive(Debug)]
+pub struct Report {
+    status: u16,
+    /// The provider's `type` and `code`, such as `overloaded_error`.
+    labels: String,
+    pub message: String,
+    pub retry_after: Option<Duration>,
+}
+
+impl Failure {
+    /// Names the innermost cause only: the outer ones repeat the URL, whose query may be secret.
+    pub fn unreachable(error: &(dyn Error + 'static)) -> Self {
+        let innermost = std::iter::successors(Some(error), |&error| error.source()).last();
+        Self::Unreachable(innermost.unwrap_or(error).to_string())
+    }
+
+    /// `model` is the model that was asked for, if one was.
+    pub fn explain(self, source: &Provider, model: Option<&str>) -> ModelError {
+        let provider = source.name.clone();
+        let address = source.printable_address();
+        let report = match self {
+            Self::Unreachable(cause) => {
+                return ModelError::Unreachable { provider, address, cause: source.redact(&cause) };
+            }
+            Self::NotAnApi => return ModelError::WrongAddress { provider, address },
+            Self::CutShort => return ModelError::CutShort { provider },
+            Self::Unreadable(reason) => return ModelError::Unreadable { provider, reason },
+            Self::Reported(report) => report,
+        };
+        let detail = report.detail(source);
+        match (report.status, model) {
+            (_, Some(model)) if report.is_unknown_model() => {
+                ModelError::UnknownModel { provider, model: model.to_owned(), detail }
+            }
+            (401, _) => ModelError::BadKey { provider, detail },
+            (300..400 | 404 | 405, _) => ModelError::WrongAddress { provider, address },
+            _ if report.is_rate_limit() => ModelError::RateLimited { provider, detail },
+            _ if report.is_overload() => ModelError::Overloaded { provider, detail },
+            (400..500, _) => ModelError::Refused { provider, detail },
+            _ => ModelError::Failed { provider, detail },
+        }
+    }
+}
+
+impl Report {
+    pub fn from_response(status: reqwest::StatusCode, headers: &HeaderMap, body: &str) -> Self {
+        let mut report = match serde_json::from_str(body) {
+            Ok(body) => Self::from_json(&body),
+            // A gateway's error page is of no use in a sentence.
+            Err(_) if body.trim_start().starts_with('<') => Self::from_json(&"".into()),
+            Err(_) => Self::from_json(&body.into()),
+        };
+        if report.message.is_empty() {
+            report.message = format!("HTTP {status}");
+        }
+        let seconds = |name| headers.get(name)?.to_str().ok()?.parse::<f64>().ok();
+        let wait = seconds("retry-after-ms").map(|milliseconds| milliseconds / 1000.0);
+        let retry_after = wait.or_else(|| seconds("retry-after"));
+        report.retry_after = retry_after.and_then(|wait| Duration::try_from_secs_f64(wait).ok());
+        report.status = status.as_u16();
+        report
+    }
+
+    /// Reads the error shapes of OpenAI, Anthropic, Ollama, vLLM and Gemini's compatible route.
+    pub fn from_json(body: &Value) -> Self {
+        let body = body.get(0).unwrap_or(body);
+        let error = body.get("error").unwrap_or(body);
+        let message = [&error["message"], error, &body["detail"]]
+            .into_iter()
+            .find_map(Value::as_str)
+            .map_or_else(|| error.to_string(), str::to_owned);
+        let status = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        Self {
+            status: status.unwrap_or(500),
+            labels: format!("{} {}", error["type"], error["code"]),
+            message: message.split_whitespace().collect::<Vec<_>>().join(" "),
+            retry_after: None,
+        }
+    }
+
+    /// The message, fit to be shown.
+    pub fn detail(&self, source: &Provider) -> String {
+        source.redact(&self.message).chars().take(MAX_DETAIL_CHARACTERS).collect()
+    }
+
+    /// Whether waiting may help.
+    pub fn is_passing(&self) -> bool {
+        self.is_rate_limit() || self.is_overload()
+    }
+
+    /// OpenAI also answers 429 when the account has run out of credit.
+    fn is_rate_limit(&self) -> bool {
+        (self.status == 429 || self.labels.contains("rate_limit"))
+            && !self.labels.contains("insufficient_quota")
+    }
+
+    fn is_overload(&self) -> bool {
+        matches!(self.status, 502..=504 | 529) || self.labels.contains("overloaded")
+    }
+
+    fn is_unknown_model(&self) -> bool {
+        let message = self.message.to_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+        self.labels.contains("model_not_found")
+            || (self.status == 404 && says(&["model"]) && !says(&["/models"]))
+            || (self.status == 400
+                && says(&["invalid model", "not a valid model", "unknown model"]))
+    }
+}
