@@ -1,0 +1,30 @@
+// Runs before a view's own code. It is as untrusted as the view: it helps and reports, and the host checks.
+
+import type { Config } from './config';
+import { adaptMcpUi } from './dialects/mcp-ui';
+import { adaptOpenAi } from './dialects/openai';
+import { allowPatchingParent } from './dialects/patchable-parent';
+import { keepBlobs } from './downloads';
+import { reportErrors } from './errors';
+import { refuseClipboardWrites, removePeerConnections } from './features';
+import { notify } from './host';
+import { forwardLinks } from './links';
+import { persistLocalStorage } from './storage';
+import { reportViolations } from './violations';
+
+export default function prelude(config: Config): void {
+  document.currentScript?.remove();
+  reportErrors();
+  reportViolations();
+  persistLocalStorage(config.localStorage, config.storageLimit);
+  keepBlobs();
+  forwardLinks();
+  removePeerConnections();
+  if (!config.permissions.includes('clipboardWrite')) refuseClipboardWrites();
+  addEventListener('load', () => notify('vitrine/loaded'), { once: true });
+  addEventListener('input', (event) => event.isTrusted && notify('vitrine/edited'), true);
+
+  allowPatchingParent();
+  if (config.dialect === 'openai') adaptOpenAi(config);
+  if (config.dialect === 'mcp-ui') adaptMcpUi(config);
+}
