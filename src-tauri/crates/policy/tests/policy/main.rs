@@ -1,0 +1,1 @@
+//! Policies, from their text to their verdicts.
