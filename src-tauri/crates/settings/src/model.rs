@@ -7,16 +7,37 @@ use ts_rs::TS;
 use url::Url;
 
 /// Text that must not reach a log, an export or the frontend.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Secret(String);
+#[derive(Clone, Eq)]
+pub struct Secret {
+    text: String,
+    /// Known to be a credential, whatever it is called and however it looks.
+    pub(crate) from_keychain: bool,
+}
 
 impl Secret {
     pub fn new(text: impl Into<String>) -> Self {
-        Self(text.into())
+        Self {
+            text: text.into(),
+            from_keychain: false,
+        }
     }
 
     pub fn expose(&self) -> &str {
-        &self.0
+        &self.text
+    }
+
+    /// A pasted key often brings a space or a line break with it.
+    pub(crate) fn trimmed(self) -> Self {
+        Self {
+            text: self.text.trim().to_owned(),
+            ..self
+        }
+    }
+}
+
+impl PartialEq for Secret {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
     }
 }
 

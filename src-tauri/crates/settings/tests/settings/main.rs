@@ -1,0 +1,1 @@
+//! The settings file, through its public interface and a real disk.
