@@ -1,0 +1,1 @@
+//! The servers crate, against real processes and loopback servers.
