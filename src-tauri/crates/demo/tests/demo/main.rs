@@ -1,0 +1,5 @@
+mod client;
+mod meetings;
+mod orders;
+mod protocol;
+mod sales;
