@@ -90,23 +90,14 @@ impl Sites {
         let (host, ports) = match authority.rsplit_once(':') {
             Some((host, "*")) => (host, Ports::Any),
             Some((host, port)) if !authority.ends_with(']') => {
-                let port = port
-                    .parse()
-                    .map_err(|_| "the port must be a number or `*`")?;
+                let port = port.parse().map_err(|_| "the port must be a number or `*`")?;
                 (host, Ports::Only(port))
             }
             _ if authority == "*" => (authority, Ports::Any),
             _ => (authority, Ports::Unstated),
         };
         let hosts = Hosts::parse(host)?;
-        Ok((
-            Self {
-                scheme,
-                hosts,
-                ports,
-            },
-            path,
-        ))
+        Ok((Self { scheme, hosts, ports }, path))
     }
 
     fn of_link(url: &Url) -> Self {

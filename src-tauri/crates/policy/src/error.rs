@@ -7,12 +7,7 @@ use toml::Spanned;
 #[derive(Debug, thiserror::Error)]
 pub enum PolicyError {
     #[error("{name}:{line}:{column}: {message}")]
-    Invalid {
-        name: String,
-        line: usize,
-        column: usize,
-        message: String,
-    },
+    Invalid { name: String, line: usize, column: usize, message: String },
     #[error("{name}: cannot read the policy: {cause}")]
     Unreadable { name: String, cause: io::Error },
     #[error("{name}: the policy is not UTF-8 text; save it again with the UTF-8 encoding")]
@@ -28,10 +23,7 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub fn at<T>(place: &Spanned<T>, message: impl Into<String>) -> Self {
-        Self {
-            offset: place.span().start,
-            message: message.into(),
-        }
+        Self { offset: place.span().start, message: message.into() }
     }
 }
 
@@ -43,7 +35,8 @@ impl From<toml::de::Error> for Fault {
                 .message()
                 .replace("unknown field", "unknown key")
                 .replace("missing field", "missing key")
-                .replace("unknown variant", "unknown value"),
+                .replace("unknown variant", "unknown value")
+                .replace("expected a sequence", "expected [[rule]], with double brackets"),
         }
     }
 }
@@ -56,10 +49,7 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         let later = text.match_indices('\n').map(|(offset, _)| offset + 1);
-        Self {
-            text,
-            starts: std::iter::once(0).chain(later).collect(),
-        }
+        Self { text, starts: std::iter::once(0).chain(later).collect() }
     }
 
     pub fn number_at(&self, offset: usize) -> usize {

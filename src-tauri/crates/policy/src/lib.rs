@@ -83,25 +83,17 @@ impl Policy {
 
     /// The strictest matching rule decides; of equals, the first is named.
     pub fn decide(&self, server: &str, action: Action) -> Verdict {
-        let matching = self
-            .rules
-            .iter()
-            .filter(|rule| rule.matches(server, action));
+        let matching = self.rules.iter().filter(|rule| rule.matches(server, action));
         let (decision, label) = match matching.rev().max_by_key(|rule| rule.decision) {
             Some(rule) => (rule.decision, rule.label.as_str()),
             None => (self.fallback, "fallback"),
         };
-        Verdict {
-            decision,
-            rule: format!("{}: {label}", self.name),
-        }
+        Verdict { decision, rule: format!("{}: {label}", self.name) }
     }
 
     /// Whether the server's claims that a tool is read-only count without the user being asked.
     pub fn trusts_read_only(&self, server: &str) -> bool {
-        self.trusted_servers
-            .as_ref()
-            .is_some_and(|names| names.contains(server))
+        self.trusted_servers.as_ref().is_some_and(|names| names.contains(server))
     }
 
     /// Whether a change in a view's HTML makes its grants lapse.

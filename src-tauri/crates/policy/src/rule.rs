@@ -45,28 +45,16 @@ impl Rule {
         let names = |globs: &Choices<String>| Names::compile(filled(globs)?);
         rule.add(&text.server, |globs| names(globs).map(Condition::Server))?;
         rule.add(&text.tool, |globs| names(globs).map(Condition::Tool))?;
-        rule.add(&text.caller, |list| {
-            Ok(Condition::Caller(filled(list)?.get_ref().0.clone()))
-        })?;
-        rule.add(&text.read_only, |flag| {
-            Ok(Condition::ReadOnly(*flag.get_ref()))
-        })?;
-        rule.add(&text.destructive, |flag| {
-            Ok(Condition::Destructive(*flag.get_ref()))
-        })?;
-        rule.add(&text.open_world, |flag| {
-            Ok(Condition::OpenWorld(*flag.get_ref()))
-        })?;
+        rule.add(&text.caller, |list| Ok(Condition::Caller(filled(list)?.get_ref().0.clone())))?;
+        rule.add(&text.read_only, |flag| Ok(Condition::ReadOnly(*flag.get_ref())))?;
+        rule.add(&text.destructive, |flag| Ok(Condition::Destructive(*flag.get_ref())))?;
+        rule.add(&text.open_world, |flag| Ok(Condition::OpenWorld(*flag.get_ref())))?;
         rule.add(&text.local, |flag| Ok(Condition::Local(*flag.get_ref())))?;
-        rule.add(&text.permission, |globs| {
-            permissions(globs).map(Condition::Permission)
-        })?;
+        rule.add(&text.permission, |globs| permissions(globs).map(Condition::Permission))?;
         rule.add(&text.origin, |list| {
             addresses(list, AddressPattern::for_origins).map(Condition::Origin)
         })?;
-        rule.add(&text.url, |list| {
-            addresses(list, AddressPattern::for_links).map(Condition::Url)
-        })?;
+        rule.add(&text.url, |list| addresses(list, AddressPattern::for_links).map(Condition::Url))?;
         Ok(rule)
     }
 
@@ -122,14 +110,14 @@ impl Condition {
             (Self::ReadOnly(wanted), Action::Call { hints, .. }) => hints.read_only == *wanted,
             (Self::Destructive(wanted), Action::Call { hints, .. }) => hints.destructive == *wanted,
             (Self::OpenWorld(wanted), Action::Call { hints, .. }) => hints.open_world == *wanted,
-            (Self::Origin(patterns), Action::Origin { origin, .. }) => patterns
-                .iter()
-                .any(|pattern| pattern.matches_origin(origin, decision)),
+            (Self::Origin(patterns), Action::Origin { origin, .. }) => {
+                patterns.iter().any(|pattern| pattern.matches_origin(origin, decision))
+            }
             (Self::Local(wanted), Action::Origin { local, .. }) => local == *wanted,
             (Self::Permission(names), Action::Permission { name }) => names.contains(name),
-            (Self::Url(patterns), Action::Link { url }) => patterns
-                .iter()
-                .any(|pattern| pattern.matches_link(url, decision)),
+            (Self::Url(patterns), Action::Link { url }) => {
+                patterns.iter().any(|pattern| pattern.matches_link(url, decision))
+            }
             _ => false,
         }
     }
@@ -141,27 +129,17 @@ fn caller_misfit(callers: &[Caller], kind: ActionKind) -> Option<&'static str> {
             &[Caller::Model, Caller::View, Caller::User],
             "the `caller` of a call is \"model\", \"view\" or \"user\"",
         ),
-        ActionKind::Sampling => (
-            &[Caller::Server, Caller::View],
-            "the `caller` of sampling is \"server\" or \"view\"",
-        ),
-        _ => (
-            &[],
-            "`caller` applies only to action = \"call\" or \"sampling\"",
-        ),
+        ActionKind::Sampling => {
+            (&[Caller::Server, Caller::View], "the `caller` of sampling is \"server\" or \"view\"")
+        }
+        _ => (&[], "`caller` applies only to action = \"call\" or \"sampling\""),
     };
-    callers
-        .iter()
-        .any(|caller| !possible.contains(caller))
-        .then_some(message)
+    callers.iter().any(|caller| !possible.contains(caller)).then_some(message)
 }
 
 fn filled<T>(list: &Choices<T>) -> Result<&Choices<T>, Fault> {
     if list.get_ref().0.is_empty() {
-        return Err(Fault::at(
-            list,
-            "the list is empty, so this rule could never match",
-        ));
+        return Err(Fault::at(list, "the list is empty, so this rule could never match"));
     }
     Ok(list)
 }

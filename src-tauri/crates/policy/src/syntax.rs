@@ -76,9 +76,7 @@ pub struct OneOrMany<T>(pub Vec<T>);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer
-            .deserialize_any(OneOrManyVisitor(PhantomData))
-            .map(Self)
+        deserializer.deserialize_any(OneOrManyVisitor(PhantomData)).map(Self)
     }
 }
 
