@@ -13,8 +13,9 @@ pub fn split(line: &str) -> Option<Vec<String>> {
 /// For people to read: quotes only where a word's ends would be unclear, and hides no character.
 pub fn join<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
     let shown = words.into_iter().map(|word| {
-        let is_plain =
-            |letter: char| letter.is_alphanumeric() || letter.is_ascii_graphic() && letter != '"';
+        let is_plain = |letter: char| {
+            letter == '•' || letter.is_alphanumeric() || letter.is_ascii_graphic() && letter != '"'
+        };
         match !word.is_empty() && word.chars().all(is_plain) {
             true => word.clone(),
             false => format!("{word:?}"),

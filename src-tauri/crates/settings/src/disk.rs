@@ -21,9 +21,7 @@ pub fn read_text(path: &Path) -> Result<String, SettingsError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(SettingsError::TooLarge(path.to_owned()));
     }
-    let text = String::from_utf8(bytes)
-        .ok()
-        .filter(|text| !text.contains('\0'));
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     text.ok_or_else(|| SettingsError::Encoding(path.to_owned()))
 }
 
@@ -48,19 +46,14 @@ pub fn replace(path: &Path, previous: &str, text: &str) -> io::Result<()> {
     let target = fs::canonicalize(path)?;
     let permissions = fs::metadata(&target)?.permissions();
     if permissions.readonly() {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "it is read-only",
-        ));
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     let staged = staged_beside(&target, text)?;
     staged.as_file().set_permissions(permissions)?;
     let backup = path.with_added_extension("bak");
     staged_beside(&backup, previous)?.persist(&backup)?;
     if fs::read(&target)? != previous.as_bytes() {
-        return Err(io::Error::other(
-            "another program has just changed it; try again",
-        ));
+        return Err(io::Error::other("another program has just changed it; try again"));
     }
     staged.persist(&target)?;
     Ok(())

@@ -100,11 +100,7 @@ impl<'a> Document<'a> {
             ast::Value::NullKeyword(_) => Value::Null,
             ast::Value::BooleanLit(flag) => flag.value.into(),
             ast::Value::StringLit(text) => text.value.as_ref().into(),
-            // An argument written 3.10 must not reach its server as 3.1.
-            ast::Value::NumberLit(number) => match number.value.parse::<Number>() {
-                Ok(parsed) if parsed.to_string() == number.value => parsed.into(),
-                _ => number.value.into(),
-            },
+            ast::Value::NumberLit(number) => number_as_written(number.value),
             ast::Value::Array(array) => {
                 let items = array.elements.iter().map(|item| self.convert(item));
                 items.collect::<Result<_, _>>()?
@@ -125,19 +121,25 @@ impl<'a> Document<'a> {
     }
 }
 
+/// An argument written 3.10 must not reach its server as 3.1.
+pub fn number_as_written(text: &str) -> Value {
+    match text.parse::<Number>() {
+        Ok(parsed) if parsed.to_string() == text => parsed.into(),
+        _ => text.into(),
+    }
+}
+
 /// People who cannot have comments in their JSON write keys like these.
 fn is_comment(key: &str, value: &Value) -> bool {
     !value.is_object()
-        && ["//", "#", "_comment", "$comment"]
-            .iter()
-            .any(|mark| key.starts_with(mark))
+        && ["//", "#", "_comment", "$comment"].iter().any(|mark| key.starts_with(mark))
 }
 
 fn child_of<'t, 'a>(parent: &'t ast::Value<'a>, key: &str) -> Option<(usize, &'t ast::Value<'a>)> {
     match parent {
-        ast::Value::Object(object) => object
-            .get(key)
-            .map(|property| (property.start(), &property.value)),
+        ast::Value::Object(object) => {
+            object.get(key).map(|property| (property.start(), &property.value))
+        }
         ast::Value::Array(array) => {
             let item = array.elements.get(key.parse::<usize>().ok()?)?;
             Some((item.start(), item))

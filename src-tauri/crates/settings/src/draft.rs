@@ -34,10 +34,7 @@ impl<'a> Draft<'a> {
             tree: CstRootNode::parse(text, &SYNTAX)
                 .map_err(|error| SettingsError::Refused(error.to_string()))?,
             original,
-            servers: servers
-                .into_iter()
-                .map(|node| (node.key().to_owned(), node))
-                .collect(),
+            servers: servers.into_iter().map(|node| (node.key().to_owned(), node)).collect(),
             section: sections
                 .first()
                 .map_or_else(|| vec!["mcpServers".into()], |section| section.keys.clone()),
@@ -52,9 +49,7 @@ impl<'a> Draft<'a> {
     /// The object that `keys` lead to, made if it is missing.
     pub fn object(&self, keys: &[String]) -> CstObject {
         keys.iter()
-            .fold(self.tree.object_value_or_set(), |object, key| {
-                object.object_value_or_set(key)
-            })
+            .fold(self.tree.object_value_or_set(), |object, key| object.object_value_or_set(key))
     }
 
     pub fn server(&self, name: &str) -> Result<&Node<'a>, SettingsError> {
@@ -99,9 +94,7 @@ impl<'a> Draft<'a> {
 /// Finds a setting however the file spells it.
 pub fn setting(object: &CstObject, key: &str) -> Option<CstObjectProp> {
     let is_spelling = |property: &CstObjectProp| {
-        property
-            .decoded_name()
-            .is_some_and(|name| same_word(&name, key))
+        property.decoded_name().is_some_and(|name| same_word(&name, key))
     };
     object.properties().into_iter().find(is_spelling)
 }
@@ -128,9 +121,7 @@ fn input(value: &Value) -> CstInputValue {
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
         Value::Object(map) => CstInputValue::Object(
-            map.iter()
-                .map(|(key, value)| (key.clone(), input(value)))
-                .collect(),
+            map.iter().map(|(key, value)| (key.clone(), input(value))).collect(),
         ),
     }
 }

@@ -19,11 +19,7 @@ use crate::{
 
 /// Has no `Debug`, as it carries secrets as they were typed.
 #[derive(Clone, Deserialize, TS)]
-#[serde(
-    tag = "type",
-    rename_all = "camelCase",
-    rename_all_fields = "camelCase"
-)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Edit {
     AddServer {
         name: String,
@@ -81,11 +77,7 @@ pub struct NamedValue {
 impl Edit {
     pub(crate) fn apply(self, draft: &mut Draft) -> Result<(), SettingsError> {
         match self {
-            Self::AddServer {
-                name,
-                command_or_url,
-                values,
-            } => {
+            Self::AddServer { name, command_or_url, values } => {
                 add_server(draft, name.trim(), command_or_url.trim(), &values)?;
             }
             Self::ImportServers { source, names } => import_servers(draft, &source, &names)?,
@@ -100,37 +92,14 @@ impl Edit {
                 }
             }
             Self::SetServerViews { name, views } => {
-                set_flag(
-                    &draft.object(&draft.server(&name)?.keys),
-                    "views",
-                    views,
-                    true,
-                );
+                set_flag(&draft.object(&draft.server(&name)?.keys), "views", views, true);
             }
-            Self::SetToolDisabled {
-                server,
-                tool,
-                disabled,
-            } => {
+            Self::SetToolDisabled { server, tool, disabled } => {
                 set_tool_disabled(&draft.object(&draft.server(&server)?.keys), &tool, disabled);
             }
-            Self::SetProvider {
-                name,
-                kind,
-                base_url,
-                api_key,
-            } => {
-                let base_url = base_url
-                    .as_deref()
-                    .map(str::trim)
-                    .filter(|url| !url.is_empty());
-                set_provider(
-                    draft,
-                    name.trim(),
-                    kind,
-                    base_url,
-                    api_key.as_deref().map(str::trim),
-                );
+            Self::SetProvider { name, kind, base_url, api_key } => {
+                let base_url = base_url.as_deref().map(str::trim).filter(|url| !url.is_empty());
+                set_provider(draft, name.trim(), kind, base_url, api_key.as_deref().map(str::trim));
             }
             Self::RemoveProvider { name } => remove_provider(draft, &name)?,
             Self::SetModel { model } => set(&draft.object(&[]), "model", model),
@@ -164,23 +133,18 @@ fn add_server(
             words.split_at(words.iter().take_while(|word| has_assignment(word)).count());
         let assignments = assignments.iter().filter_map(|word| word.split_once('='));
         named.extend(assignments.map(|(name, value)| (name.to_owned(), value.into())));
-        if let Some(operator) = words
-            .iter()
-            .find(|word| ["&&", "||", "|", ";", ">", "<"].contains(&word.as_str()))
+        if let Some(operator) =
+            words.iter().find(|word| ["&&", "||", "|", ";", ">", "<"].contains(&word.as_str()))
         {
             return Err(refused(format!(
                 "no shell runs the command, so {operator} would not work; wrap it in sh -c '...'"
             )));
         }
-        let (command, args) = words
-            .split_first()
-            .ok_or_else(|| refused("enter a command or a URL"))?;
+        let (command, args) =
+            words.split_first().ok_or_else(|| refused("enter a command or a URL"))?;
         (json!({ "command": command, "args": args }), "env")
     };
-    for value in values
-        .iter()
-        .filter(|value| !(value.name.is_empty() && value.value.is_empty()))
-    {
+    for value in values.iter().filter(|value| !(value.name.is_empty() && value.value.is_empty())) {
         let key = value.name.trim();
         let text = match value.secret {
             true => draft.conceal(&["server", name, key], &value.value),
@@ -200,9 +164,7 @@ fn add_server(
 fn has_assignment(word: &str) -> bool {
     word.split_once('=').is_some_and(|(name, _)| {
         !name.is_empty()
-            && name
-                .chars()
-                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
     })
 }
 
@@ -232,17 +194,15 @@ fn set_flag(object: &CstObject, key: &str, value: bool, default: bool) {
 fn set_tool_disabled(server: &CstObject, tool: &str, disabled: bool) {
     let property = setting(server, "disabledTools")
         .unwrap_or_else(|| server.append("disabledTools", Vec::<String>::new().into()));
-    if let Some(only) = property
-        .value()
-        .and_then(|value| value.as_string_lit()?.decoded_value().ok())
+    if let Some(only) =
+        property.value().and_then(|value| value.as_string_lit()?.decoded_value().ok())
     {
         property.set_value(vec![only].into());
     }
     let list = property.array_value_or_set();
     let mut listed = list.elements();
     listed.retain(|item| {
-        item.as_string_lit()
-            .is_some_and(|text| text.decoded_value().is_ok_and(|name| name == tool))
+        item.as_string_lit().is_some_and(|text| text.decoded_value().is_ok_and(|name| name == tool))
     });
     if !disabled {
         listed.into_iter().for_each(|item| item.remove());
@@ -252,20 +212,11 @@ fn set_tool_disabled(server: &CstObject, tool: &str, disabled: bool) {
 }
 
 fn top_level<'a>(draft: &Draft<'a>, key: &str) -> Option<Node<'a>> {
-    draft
-        .original
-        .entries()
-        .ok()?
-        .into_iter()
-        .find(|node| same_word(node.key(), key))
+    draft.original.entries().ok()?.into_iter().find(|node| same_word(node.key(), key))
 }
 
 fn provider<'a>(draft: &Draft<'a>, name: &str) -> Option<Node<'a>> {
-    top_level(draft, "providers")?
-        .entries()
-        .ok()?
-        .into_iter()
-        .find(|node| node.key() == name)
+    top_level(draft, "providers")?.entries().ok()?.into_iter().find(|node| node.key() == name)
 }
 
 fn set_provider(

@@ -10,18 +10,9 @@ use crate::KeychainError;
 #[derive(Debug, thiserror::Error)]
 pub enum SettingsError {
     #[error("{file}:{line}:{column}: {message}")]
-    Invalid {
-        file: String,
-        line: usize,
-        column: usize,
-        message: String,
-    },
+    Invalid { file: String, line: usize, column: usize, message: String },
     #[error("{}: cannot {verb} the file: {cause}", path.display())]
-    Io {
-        path: PathBuf,
-        verb: &'static str,
-        cause: io::Error,
-    },
+    Io { path: PathBuf, verb: &'static str, cause: io::Error },
     #[error("{}: the file is not UTF-8 text; save it again with the UTF-8 encoding", .0.display())]
     Encoding(PathBuf),
     #[error("{}: the file is larger than {} MB", .0.display(), crate::disk::MAX_FILE_BYTES >> 20)]
@@ -39,11 +30,7 @@ pub enum SettingsError {
 
 impl SettingsError {
     pub(crate) fn io(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io {
-            path: path.to_owned(),
-            verb,
-            cause,
-        }
+        move |cause| Self::Io { path: path.to_owned(), verb, cause }
     }
 }
 

@@ -9,11 +9,14 @@ use std::{
 use crate::{
     Keychain, Secret,
     disk::{read_text, without_bom},
+    env_file::{self, Assignment},
     paths::{config_folder, folder_of, project_of},
     reference::{Reference, pieces},
 };
 
 const MAX_NESTED_DEFAULTS: usize = 8;
+/// Variables that refer to each other could otherwise double at every step.
+const MAX_VALUE_BYTES: usize = 1 << 20;
 
 /// What references are looked up in. Errors are sentences for the user.
 #[derive(Clone)]
@@ -26,11 +29,7 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(file: &'a Path, keychain: &'a Keychain) -> Self {
-        Self {
-            file,
-            keychain,
-            variables: BTreeMap::new(),
-        }
+        Self { file, keychain, variables: BTreeMap::new() }
     }
 
     pub fn secret(&self, text: &str) -> Result<Secret, String> {
@@ -49,27 +48,17 @@ impl<'a> Scope<'a> {
 
     /// A relative path starts at the settings file.
     pub fn path(&self, text: &str) -> Result<PathBuf, String> {
-        Ok(folder_of(self.file)
-            .join(self.word(text)?.expose())
-            .components()
-            .collect())
+        Ok(folder_of(self.file).join(self.word(text)?.expose()).components().collect())
     }
 
     pub fn add_env_file(&mut self, path: &str) -> Result<(), String> {
         let path = self.path(path)?;
         let text = read_text(&path).map_err(|error| format!("envFile {error}"))?;
-        for variable in dotenvy::from_read_iter(without_bom(&text).as_bytes()) {
-            // The parser's own message quotes the line, secret and all.
-            let (name, value) = variable.map_err(|error| {
-                let line = match error {
-                    dotenvy::Error::LineParse(fragment, _) => line_of(&fragment, &text),
-                    _ => 1,
-                };
-                let advice =
-                    "expected NAME=value; put a value with spaces or backslashes in single quotes";
-                format!("envFile {}:{line}: {advice}", path.display())
-            })?;
-            self.variables.insert(name, Secret::new(value));
+        let assignments = env_file::parse(without_bom(&text))
+            .map_err(|(line, cause)| format!("envFile {}:{line}: {cause}", path.display()))?;
+        for Assignment { name, value, is_literal } in assignments {
+            let value = if is_literal { Secret::new(value) } else { self.secret(&value)? };
+            self.variables.insert(name.to_owned(), value);
         }
         Ok(())
     }
@@ -86,6 +75,9 @@ impl<'a> Scope<'a> {
             };
             expanded.push_str(value.expose());
             from_keychain |= value.from_keychain;
+            if expanded.len() > MAX_VALUE_BYTES {
+                return Err(format!("a value is longer than {} MB", MAX_VALUE_BYTES >> 20));
+            }
         }
         let mut secret = Secret::new(expanded);
         secret.from_keychain = from_keychain;
@@ -102,10 +94,7 @@ impl<'a> Scope<'a> {
         match reference {
             Reference::Variable { name, default } => {
                 let own = self.variables.get(name).cloned();
-                match (
-                    own.or_else(|| env::var(name).ok().map(Secret::new)),
-                    default,
-                ) {
+                match (own.or_else(|| env::var(name).ok().map(Secret::new)), default) {
                     (Some(value), None) => Ok(value),
                     (Some(value), Some(_)) if !value.expose().is_empty() => Ok(value),
                     (_, Some(default)) => self.expand(default, depth + 1),
@@ -113,23 +102,21 @@ impl<'a> Scope<'a> {
                 }
             }
             Reference::Keychain(name) => {
-                let found = self
-                    .keychain
-                    .get(name)
-                    .map_err(|error| format!("{written}: {error}"))?;
+                let found =
+                    self.keychain.get(name).map_err(|error| format!("{written}: {error}"))?;
                 let mut secret = found.ok_or_else(|| {
                     format!("the keychain has no entry {name:?}; enter the secret again")
                 })?;
                 secret.from_keychain = true;
                 Ok(secret)
             }
-            Reference::Home => Ok(of_path(
-                &dirs::home_dir().ok_or("this account has no home folder")?,
-            )),
+            Reference::Home => {
+                Ok(of_path(&dirs::home_dir().ok_or("this account has no home folder")?))
+            }
             Reference::Workspace => Ok(of_path(self.workspace()?)),
-            Reference::WorkspaceName => Ok(of_path(
-                self.workspace()?.file_name().unwrap_or_default().as_ref(),
-            )),
+            Reference::WorkspaceName => {
+                Ok(of_path(self.workspace()?.file_name().unwrap_or_default().as_ref()))
+            }
             Reference::Separator => Ok(Secret::new(MAIN_SEPARATOR_STR)),
             Reference::Editor => Err(format!(
                 "only VS Code can fill in {written}; write the value or ${{env:NAME}} in its place"
@@ -148,12 +135,4 @@ impl<'a> Scope<'a> {
         }
         Ok(folder)
     }
-}
-
-fn line_of(fragment: &str, text: &str) -> usize {
-    let first_line = fragment.lines().next().unwrap_or_default().trim();
-    text.lines()
-        .position(|line| line.contains(first_line))
-        .unwrap_or(0)
-        + 1
 }

@@ -72,16 +72,10 @@ impl SettingsFile {
             });
         }
 
-        vault::commit(
-            &self.keychain,
-            &draft.secrets,
-            &old.value,
-            &new.value,
-            || {
-                disk::replace(&self.path, &old_text, &new_text)
-                    .map_err(SettingsError::io("write", &self.path))
-            },
-        )
+        vault::commit(&self.keychain, &draft.secrets, &old.value, &new.value, || {
+            disk::replace(&self.path, &old_text, &new_text)
+                .map_err(SettingsError::io("write", &self.path))
+        })
     }
 
     /// Lists what `source` offers. Nothing is run or written.

@@ -23,11 +23,7 @@ pub fn known_host_files() -> Vec<HostFile> {
         _ => ("Goose", &config, "goose/config.yaml"),
     };
     let candidates = [
-        (
-            "Claude Desktop",
-            &config,
-            "Claude/claude_desktop_config.json",
-        ),
+        ("Claude Desktop", &config, "Claude/claude_desktop_config.json"),
         ("Claude Code", &home, ".claude.json"),
         ("Cursor", &home, ".cursor/mcp.json"),
         ("VS Code", &config, "Code/User/mcp.json"),
@@ -36,10 +32,7 @@ pub fn known_host_files() -> Vec<HostFile> {
     ];
     let existing = candidates.into_iter().filter_map(|(host, folder, file)| {
         let path = folder.as_ref()?.join(file);
-        path.is_file().then(|| HostFile {
-            host: host.to_owned(),
-            path,
-        })
+        path.is_file().then(|| HostFile { host: host.to_owned(), path })
     });
     existing.collect()
 }
@@ -49,11 +42,7 @@ fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 fn strings(value: &Value) -> impl Iterator<Item = &str> {
-    value
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
+    value.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// Claude Code keeps each project's servers under that project's path.
@@ -74,9 +63,8 @@ pub(crate) fn add_claude_code_projects(file: &Value, found: &mut Map<String, Val
                 format!("{name} ({})", short.display()),
                 format!("{name} ({})", folder.display()),
             ];
-            if let Some(free) = names
-                .into_iter()
-                .find(|name| found.get(name).is_none_or(|taken| *taken == entry))
+            if let Some(free) =
+                names.into_iter().find(|name| found.get(name).is_none_or(|taken| *taken == entry))
             {
                 found.insert(free, entry);
             }
@@ -100,17 +88,13 @@ pub(crate) fn add_goose_extensions(file: &Value, found: &mut Map<String, Value>)
     for (name, extension) in
         members(&file["extensions"]).filter(|(_, extension)| is_server(extension))
     {
-        let present = KEYS
-            .iter()
-            .filter(|(theirs, _)| !extension[theirs].is_null());
-        let mut entry: Map<String, Value> = present
-            .map(|(theirs, ours)| ((*ours).to_owned(), extension[theirs].clone()))
-            .collect();
+        let present = KEYS.iter().filter(|(theirs, _)| !extension[theirs].is_null());
+        let mut entry: Map<String, Value> =
+            present.map(|(theirs, ours)| ((*ours).to_owned(), extension[theirs].clone())).collect();
         // Goose keeps these values in its own keychain entry, which is not ours to read.
         for variable in strings(&extension["env_keys"]) {
             if let Value::Object(env) = entry.entry("env").or_insert_with(|| Map::new().into()) {
-                env.entry(variable)
-                    .or_insert_with(|| format!("${{env:{variable}}}").into());
+                env.entry(variable).or_insert_with(|| format!("${{env:{variable}}}").into());
             }
         }
         if extension["enabled"] == false {
@@ -132,30 +116,20 @@ pub(crate) fn anchor(entry: &mut Value, folder: &Path, project: Option<&Path>) {
             && !path.is_empty()
             && !path.starts_with(['~', '$'])
         {
-            *path = project
-                .unwrap_or(folder)
-                .join(&*path)
-                .to_string_lossy()
-                .into_owned();
+            *path = project.unwrap_or(folder).join(&*path).to_string_lossy().into_owned();
         }
     }
     if let Some(project) = project
         && entry.contains_key("command")
     {
-        entry
-            .entry("cwd")
-            .or_insert_with(|| project.to_string_lossy().into());
+        entry.entry("cwd").or_insert_with(|| project.to_string_lossy().into());
     }
 }
 
 fn fill_in_workspace(value: &mut Value, project: &Path) {
     match value {
-        Value::Array(items) => items
-            .iter_mut()
-            .for_each(|item| fill_in_workspace(item, project)),
-        Value::Object(map) => map
-            .values_mut()
-            .for_each(|item| fill_in_workspace(item, project)),
+        Value::Array(items) => items.iter_mut().for_each(|item| fill_in_workspace(item, project)),
+        Value::Object(map) => map.values_mut().for_each(|item| fill_in_workspace(item, project)),
         Value::String(text) => {
             let (path, name) = (
                 project.to_string_lossy(),

@@ -18,6 +18,7 @@ use crate::{
     paths::{absolute, folder_of, project_of},
     read::server_nodes,
     server_entry::{ServerEntry, looks_like_server},
+    yaml,
 };
 
 const PASTED: &str = "pasted text";
@@ -47,13 +48,8 @@ pub(crate) fn preview(
     let taken = server_nodes(&Node::root(&ours.value)).map_err(|fault| ours.locate(fault))?;
     let taken: HashSet<&str> = taken.iter().map(Node::key).collect();
     let describe = |(name, value): (String, Value)| {
-        let entry = ServerEntry::read(
-            &Node {
-                value: &value,
-                keys: vec![name.clone()],
-            },
-            &mut Vec::new(),
-        );
+        let entry =
+            ServerEntry::read(&Node { value: &value, keys: vec![name.clone()] }, &mut Vec::new());
         ImportedServer {
             exists: taken.contains(name.as_str()),
             summary: entry.as_ref().map(ServerEntry::summary).unwrap_or_default(),
@@ -82,9 +78,7 @@ pub(crate) fn servers(source: &ImportSource) -> Result<Map<String, Value>, Setti
     };
     if found.is_empty() {
         let expected = "expected \"mcpServers\", \"servers\" or Goose's \"extensions\"";
-        return Err(SettingsError::Refused(format!(
-            "{name}: no servers found; {expected}"
-        )));
+        return Err(SettingsError::Refused(format!("{name}: no servers found; {expected}")));
     }
     Ok(found)
 }
@@ -102,17 +96,7 @@ fn in_text(name: &str, text: &str) -> Result<Map<String, Value>, SettingsError> 
     if !is_yaml {
         return Err(json_error);
     }
-    let value = yaml_serde::from_str(text).map_err(|error| {
-        let (line, column) = error
-            .location()
-            .map_or((1, 1), |place| (place.line(), place.column()));
-        SettingsError::Invalid {
-            file: name.to_owned(),
-            line,
-            column,
-            message: error.to_string(),
-        }
-    })?;
+    let value = yaml::parse(name, text)?;
     in_value(&value).map_err(|fault| SettingsError::Refused(format!("{name}: {}", fault.message)))
 }
 
@@ -126,25 +110,15 @@ fn in_value(value: &Value) -> Result<Map<String, Value>, Fault> {
         if looks_like_server(&root) {
             return Err(root.fault("holds a server with no name; write it as \"name\": { ... }"));
         }
-        found.extend(
-            root.entries()?
-                .into_iter()
-                .filter(looks_like_server)
-                .map(named),
-        );
+        found.extend(root.entries()?.into_iter().filter(looks_like_server).map(named));
     }
     Ok(found)
 }
 
 /// People copy the Markdown fence too, or only the inside of the braces. Lines keep their numbers.
 fn pasted_document(text: &str) -> String {
-    let lines = text.lines().map(|line| {
-        if line.trim_start().starts_with("```") {
-            ""
-        } else {
-            line
-        }
-    });
+    let lines =
+        text.lines().map(|line| if line.trim_start().starts_with("```") { "" } else { line });
     let text = lines.collect::<Vec<_>>().join("\n");
     match text.trim_start().starts_with('"') {
         true => format!("{{{text}\n}}"),

@@ -37,9 +37,7 @@ impl Keychain {
     pub fn new(data_dir: &Path) -> Self {
         let folder: PathBuf = data_dir.components().collect();
         let hash = digest(&folder.to_string_lossy().into());
-        Self {
-            service: format!("vitrine-{}", &hash[..16]),
-        }
+        Self { service: format!("vitrine-{}", &hash[..16]) }
     }
 
     pub fn get(&self, name: &str) -> Result<Option<Secret>, KeychainError> {

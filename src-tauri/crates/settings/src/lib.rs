@@ -8,6 +8,7 @@ mod disk;
 mod document;
 mod draft;
 mod edit;
+mod env_file;
 mod error;
 mod expand;
 mod file;
@@ -25,7 +26,10 @@ mod server_entry;
 mod spelling;
 mod vault;
 mod watch;
+mod yaml;
 
+pub use credentials::{masked, names_a_secret};
+pub use credentials::{masked, names_credential};
 pub use edit::{Edit, NamedValue};
 pub use error::SettingsError;
 pub use file::SettingsFile;

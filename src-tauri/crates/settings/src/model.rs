@@ -16,10 +16,7 @@ pub struct Secret {
 
 impl Secret {
     pub fn new(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            from_keychain: false,
-        }
+        Self { text: text.into(), from_keychain: false }
     }
 
     pub fn expose(&self) -> &str {
@@ -28,10 +25,7 @@ impl Secret {
 
     /// A pasted key often brings a space or a line break with it.
     pub(crate) fn trimmed(self) -> Self {
-        Self {
-            text: self.text.trim().to_owned(),
-            ..self
-        }
+        Self { text: self.text.trim().to_owned(), ..self }
     }
 }
 

@@ -23,10 +23,7 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn root(value: &'a Value) -> Self {
-        Self {
-            value,
-            keys: Vec::new(),
-        }
+        Self { value, keys: Vec::new() }
     }
 
     pub fn key(&self) -> &str {
@@ -39,10 +36,7 @@ impl<'a> Node<'a> {
             [] => "the file".to_owned(),
             keys => format!("{:?}", keys.join(".")),
         };
-        Fault {
-            keys: self.keys.clone(),
-            message: format!("{name} {}", complaint.as_ref()),
-        }
+        Fault { keys: self.keys.clone(), message: format!("{name} {}", complaint.as_ref()) }
     }
 
     fn mismatch(&self, expected: &str) -> Fault {
@@ -66,12 +60,10 @@ impl<'a> Node<'a> {
     pub fn choice<T: Copy>(&self, table: &[(&str, T)], expected: &str) -> Result<T, Fault> {
         let text = self.text()?;
         look_up(&text, table).ok_or_else(|| {
-            self.fault(
-                match suggestion(&text, table.iter().map(|(name, _)| *name)) {
-                    Some(meant) => format!("cannot be {text:?}; did you mean {meant:?}?"),
-                    None => format!("must be {expected}"),
-                },
-            )
+            self.fault(match suggestion(&text, table.iter().map(|(name, _)| *name)) {
+                Some(meant) => format!("cannot be {text:?}; did you mean {meant:?}?"),
+                None => format!("must be {expected}"),
+            })
         })
     }
 
@@ -81,10 +73,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn text(&self) -> Result<String, Fault> {
-        self.value
-            .as_str()
-            .map(str::to_owned)
-            .ok_or_else(|| self.mismatch("text in quotes"))
+        self.value.as_str().map(str::to_owned).ok_or_else(|| self.mismatch("text in quotes"))
     }
 
     /// For arguments and variables, where people leave the quotes off a port or a `true`.
@@ -96,10 +85,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn flag(&self) -> Result<bool, Fault> {
-        let flag = self
-            .scalar()
-            .ok()
-            .and_then(|text| text.to_lowercase().parse().ok());
+        let flag = self.scalar().ok().and_then(|text| text.to_lowercase().parse().ok());
         flag.ok_or_else(|| self.mismatch("true or false"))
     }
 
@@ -121,14 +107,10 @@ impl<'a> Node<'a> {
     }
 
     pub fn list(&self) -> Result<Vec<String>, Fault> {
-        let items = self
-            .value
-            .as_array()
-            .ok_or_else(|| self.mismatch("a list, such as [\"a\", \"b\"]"))?;
+        let items =
+            self.value.as_array().ok_or_else(|| self.mismatch("a list, such as [\"a\", \"b\"]"))?;
         let items = items.iter().enumerate();
-        items
-            .map(|(index, item)| self.child(&index.to_string(), item).scalar())
-            .collect()
+        items.map(|(index, item)| self.child(&index.to_string(), item).scalar()).collect()
     }
 
     pub fn one_or_list(&self) -> Result<Vec<String>, Fault> {
@@ -139,9 +121,7 @@ impl<'a> Node<'a> {
     }
 
     fn object(&self) -> Result<&'a Map<String, Value>, Fault> {
-        self.value
-            .as_object()
-            .ok_or_else(|| self.mismatch("an object in { }"))
+        self.value.as_object().ok_or_else(|| self.mismatch("an object in { }"))
     }
 
     /// A key whose value is null counts as absent.
@@ -152,9 +132,7 @@ impl<'a> Node<'a> {
 
     /// `definition` points at this object's description in the schema.
     pub fn fields(&self, definition: &str) -> Result<Fields<'a>, Fault> {
-        let known = SCHEMA
-            .pointer(definition)
-            .and_then(|schema| schema["properties"].as_object());
+        let known = SCHEMA.pointer(definition).and_then(|schema| schema["properties"].as_object());
         Ok(Fields {
             entries: self.entries()?,
             known: known.expect("the schema has this definition"),
@@ -178,9 +156,7 @@ impl<'a> Fields<'a> {
             spellings.iter().all(|key| self.known.contains_key(*key)),
             "{spellings:?} not in the schema"
         );
-        self.entries
-            .iter()
-            .filter(|entry| spellings.iter().any(|key| same_word(key, entry.key())))
+        self.entries.iter().filter(|entry| spellings.iter().any(|key| same_word(key, entry.key())))
     }
 
     /// Reads the one value that is given under any of `spellings`.
@@ -194,10 +170,9 @@ impl<'a> Fields<'a> {
             return Ok(None);
         };
         match found.find(|other| other.value != first.value) {
-            Some(other) => Err(other.fault(format!(
-                "means the same as {:?}; keep one of them",
-                first.key()
-            ))),
+            Some(other) => {
+                Err(other.fault(format!("means the same as {:?}; keep one of them", first.key())))
+            }
             None => convert(first).map(Some),
         }
     }
@@ -210,13 +185,11 @@ impl<'a> Fields<'a> {
 
     /// Other unknown keys are taken to be another host's, and pass in silence.
     pub fn typos(&self) -> impl Iterator<Item = Fault> {
-        self.unknown()
-            .filter_map(|entry| entry.typo(self.known.keys().map(String::as_str)))
+        self.unknown().filter_map(|entry| entry.typo(self.known.keys().map(String::as_str)))
     }
 
     /// Explains a missing key by its misspelling, if there is one.
     pub fn typo_of(&self, wanted: &[&str]) -> Option<Fault> {
-        self.unknown()
-            .find_map(|entry| entry.typo(wanted.iter().copied()))
+        self.unknown().find_map(|entry| entry.typo(wanted.iter().copied()))
     }
 }

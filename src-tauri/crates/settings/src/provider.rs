@@ -35,9 +35,7 @@ impl ProviderEntry {
         }
         let fields = node.fields("/definitions/provider")?;
         let missing = |key, complaint: String| {
-            fields
-                .typo_of(&[key])
-                .unwrap_or_else(|| node.fault(complaint))
+            fields.typo_of(&[key]).unwrap_or_else(|| node.fault(complaint))
         };
         let kind = fields
             .read(&["kind"], |kind| kind.choice(KINDS, KIND_NAMES))?
@@ -67,10 +65,7 @@ impl ProviderEntry {
     }
 
     pub fn resolve(self, scope: &Scope) -> ProviderSettings {
-        let base_url = self
-            .base_url
-            .as_ref()
-            .map(|url| address::resolve("baseUrl", url, scope));
+        let base_url = self.base_url.as_ref().map(|url| address::resolve("baseUrl", url, scope));
         let (base_url, api_key) = match base_url.transpose() {
             Ok(url) => {
                 let key = self.key(url.as_ref(), scope);
@@ -101,13 +96,7 @@ impl ProviderEntry {
 }
 
 fn is_address(entry: &Node) -> bool {
-    let names = [
-        ("url", ()),
-        ("endpoint", ()),
-        ("host", ()),
-        ("apiBase", ()),
-        ("apiUrl", ()),
-    ];
+    let names = [("url", ()), ("endpoint", ()), ("host", ()), ("apiBase", ()), ("apiUrl", ())];
     look_up(entry.key(), &names).is_some()
 }
 

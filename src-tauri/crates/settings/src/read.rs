@@ -30,12 +30,7 @@ pub fn server_sections<'a>(root: &Node<'a>) -> Result<Vec<Node<'a>>, Fault> {
     let mut sections = Vec::new();
     for section in root.fields("")?.all(&["mcpServers", "servers", "mcp"]) {
         if section.key().eq_ignore_ascii_case("mcp") {
-            sections.extend(
-                section
-                    .fields("/properties/mcp")?
-                    .all(&["servers"])
-                    .cloned(),
-            );
+            sections.extend(section.fields("/properties/mcp")?.all(&["servers"]).cloned());
         } else {
             sections.push(section.clone());
         }
@@ -67,12 +62,8 @@ impl Written {
             servers.push(ServerEntry::read(&node, &mut warnings)?);
         }
 
-        let providers = fields
-            .read(&["providers"], Node::entries)?
-            .unwrap_or_default();
-        let providers = providers
-            .iter()
-            .map(|node| ProviderEntry::read(node, &mut warnings));
+        let providers = fields.read(&["providers"], Node::entries)?.unwrap_or_default();
+        let providers = providers.iter().map(|node| ProviderEntry::read(node, &mut warnings));
         let providers = providers.collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
             servers,
@@ -80,9 +71,7 @@ impl Written {
                 .read(&["model"], |node| model(node, &providers, &mut warnings))?
                 .flatten(),
             providers,
-            policy: fields
-                .read(&["policy"], |node| policy(node, scope))?
-                .unwrap_or_default(),
+            policy: fields.read(&["policy"], |node| policy(node, scope))?.unwrap_or_default(),
             warnings,
         })
     }
@@ -92,21 +81,11 @@ pub fn settings(document: &Document, scope: &Scope) -> Result<Settings, Settings
     let written = Written::read(&document.value, scope).map_err(|fault| document.locate(fault))?;
     let warnings = written.warnings.into_iter().take(MAX_WARNINGS);
     Ok(Settings {
-        servers: written
-            .servers
-            .into_iter()
-            .map(|entry| entry.resolve(scope.clone()))
-            .collect(),
-        providers: written
-            .providers
-            .into_iter()
-            .map(|entry| entry.resolve(scope))
-            .collect(),
+        servers: written.servers.into_iter().map(|entry| entry.resolve(scope.clone())).collect(),
+        providers: written.providers.into_iter().map(|entry| entry.resolve(scope)).collect(),
         model: written.model,
         policy: written.policy,
-        warnings: warnings
-            .map(|fault| document.locate(fault).to_string())
-            .collect(),
+        warnings: warnings.map(|fault| document.locate(fault).to_string()).collect(),
     })
 }
 
@@ -131,9 +110,9 @@ fn model(
         None if text.trim().is_empty() => return Ok(None),
         _ => {
             let example = names.clone().next().unwrap_or("local");
-            return Err(node.fault(format!(
-                "must be provider/model, such as \"{example}/some-model\""
-            )));
+            return Err(
+                node.fault(format!("must be provider/model, such as \"{example}/some-model\""))
+            );
         }
     };
     if !names.clone().any(|name| name == provider) {
@@ -143,10 +122,7 @@ fn model(
             "names the provider {provider:?}, which is not in \"providers\"{hint}"
         )));
     }
-    Ok(Some(ModelChoice {
-        provider: provider.to_owned(),
-        model: model.to_owned(),
-    }))
+    Ok(Some(ModelChoice { provider: provider.to_owned(), model: model.to_owned() }))
 }
 
 fn policy(node: &Node, scope: &Scope) -> Result<PolicyChoice, Fault> {

@@ -45,19 +45,14 @@ impl<'a> Reference<'a> {
             None => (variable, None),
         };
         let is_name = name.starts_with(|first: char| !first.is_ascii_digit())
-            && name
-                .chars()
-                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         is_name.then_some(Self::Variable { name, default })
     }
 }
 
 /// Anything else in `${ }`, such as a shell's `${1}`, stays text. `$${` is a plain `${`.
 pub fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let plain = |text| Piece {
-        text,
-        reference: None,
-    };
+    let plain = |text| Piece { text, reference: None };
     let mut pieces = Vec::new();
     let mut rest = text;
     while let Some(start) = rest.find("${") {
@@ -71,13 +66,7 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
             break;
         };
         let reference = Reference::parse(&opened[2..end]);
-        pieces.extend([
-            plain(before),
-            Piece {
-                text: &opened[..=end],
-                reference,
-            },
-        ]);
+        pieces.extend([plain(before), Piece { text: &opened[..=end], reference }]);
         rest = &opened[end + 1..];
     }
     pieces.push(plain(rest));

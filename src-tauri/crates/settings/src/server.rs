@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{
     OAuthSettings, RemoteProtocol, RemoteSettings, Secret, ServerSettings, StdioSettings,
     Transport, address, command_line,
-    credentials::masked,
+    credentials::{Evidence, masked_words},
     digest::digest,
     expand::Scope,
     server_entry::{OAuthEntry, Pairs, ServerEntry, Target},
@@ -46,10 +46,7 @@ impl ServerEntry {
             scope.add_env_file(path)?;
         }
         // All are expanded before any is added, so that `"PATH": "/opt/bin:${PATH}"` works.
-        let own = self
-            .env
-            .iter()
-            .map(|(name, value)| Ok((name.clone(), scope.word(value)?)));
+        let own = self.env.iter().map(|(name, value)| Ok((name.clone(), scope.word(value)?)));
         let own = own.collect::<Result<Vec<_>, String>>()?;
         scope.variables.extend(own);
         Ok(())
@@ -66,12 +63,7 @@ impl ServerEntry {
                     cwd: cwd.as_ref().map(|cwd| scope.path(cwd)).transpose()?,
                 })
             }
-            Target::Remote {
-                url,
-                protocol,
-                headers,
-                oauth,
-            } => Transport::Remote(RemoteSettings {
+            Target::Remote { url, protocol, headers, oauth } => Transport::Remote(RemoteSettings {
                 url: address::resolve("url", url, scope)?,
                 protocol: *protocol,
                 headers: resolve_headers(headers, scope)?,
@@ -81,24 +73,18 @@ impl ServerEntry {
     }
 
     /// Leaves out variables and headers, so it holds while they fail for a locked keychain.
+    /// What only looks like a token stays in: it may name another package, image or account.
     fn identity(&self, scope: &Scope) -> Value {
         match &self.target {
             Target::Program { words, cwd } => {
                 let expanded = expand_words(words, scope).collect::<Result<Vec<_>, _>>();
-                let line = command_line::join(expanded.as_ref().unwrap_or(words));
+                let words = masked_words(expanded.as_ref().unwrap_or(words), Evidence::Name);
                 let cwd = cwd.as_ref().and_then(|cwd| scope.path(cwd).ok());
-                json!([
-                    "program",
-                    masked(&line),
-                    cwd.as_deref().map(Path::to_string_lossy)
-                ])
+                json!(["program", words, cwd.as_deref().map(Path::to_string_lossy)])
             }
             Target::Remote { url, .. } => {
-                let resolved = address::resolve("url", url, scope);
-                json!([
-                    "remote",
-                    masked(resolved.as_ref().map_or(url.as_str(), url::Url::as_str))
-                ])
+                let url = address::resolve("url", url, scope).map_or(url.clone(), String::from);
+                json!(["remote", masked_words(&[url], Evidence::Name)])
             }
         }
     }
@@ -110,18 +96,13 @@ fn expand_words(words: &[String], scope: &Scope) -> impl Iterator<Item = Result<
         _ => None,
     };
     let words = split.unwrap_or_else(|| words.to_vec());
-    words
-        .into_iter()
-        .map(|word| Ok(scope.word(&word)?.expose().to_owned()))
+    words.into_iter().map(|word| Ok(scope.word(&word)?.expose().to_owned()))
 }
 
 /// Cursor takes `"command": "npx -y thing"`. A path with a space in it is still one word.
 fn whole_command_line(line: &str, scope: &Scope) -> Option<Vec<String>> {
-    let is_file = |word: &str| {
-        scope
-            .word(word)
-            .is_ok_and(|path| Path::new(path.expose()).is_file())
-    };
+    let is_file =
+        |word: &str| scope.word(word).is_ok_and(|path| Path::new(path.expose()).is_file());
     let words = command_line::split(line).filter(|words| words.len() > 1)?;
     let starts_with_program = !words[0].contains(['/', '\\']) || is_file(&words[0]);
     (starts_with_program && !is_file(line)).then_some(words)
@@ -132,9 +113,9 @@ fn resolve_headers(headers: &Pairs, scope: &Scope) -> Result<BTreeMap<String, Se
         let value = scope.secret(value)?.trimmed();
         match http::HeaderValue::from_str(value.expose()) {
             Ok(_) => Ok((name.clone(), value)),
-            Err(_) => Err(format!(
-                "the header {name} has a line break or control character in its value"
-            )),
+            Err(_) => {
+                Err(format!("the header {name} has a line break or control character in its value"))
+            }
         }
     };
     headers.iter().map(resolve).collect()
@@ -159,18 +140,10 @@ impl OAuthEntry {
 
 fn launch(transport: &Transport) -> Value {
     let exposed = |values: &BTreeMap<String, Secret>| -> Value {
-        values
-            .iter()
-            .map(|(name, value)| json!([name, value.expose()]))
-            .collect()
+        values.iter().map(|(name, value)| json!([name, value.expose()])).collect()
     };
     match transport {
-        Transport::Stdio(StdioSettings {
-            command,
-            args,
-            env,
-            cwd,
-        }) => {
+        Transport::Stdio(StdioSettings { command, args, env, cwd }) => {
             json!([
                 "program",
                 command,
@@ -179,12 +152,7 @@ fn launch(transport: &Transport) -> Value {
                 cwd.as_deref().map(Path::to_string_lossy)
             ])
         }
-        Transport::Remote(RemoteSettings {
-            url,
-            protocol,
-            headers,
-            oauth,
-        }) => json!([
+        Transport::Remote(RemoteSettings { url, protocol, headers, oauth }) => json!([
             "remote",
             url,
             *protocol == RemoteProtocol::Sse,

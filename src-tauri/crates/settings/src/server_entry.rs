@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::{
     RemoteProtocol, address, command_line,
-    credentials::masked,
+    credentials::{Evidence, masked, masked_words},
     error::Fault,
     node::{Fields, Node},
     spelling::same_word,
@@ -88,12 +88,8 @@ impl ServerEntry {
         }
         let fields = node.fields(DEFINITION)?;
         warnings.extend(fields.typos());
-        let nested = fields
-            .all(&["transport"])
-            .find(|transport| transport.value.is_object());
-        let nested = nested
-            .map(|transport| transport.fields(DEFINITION))
-            .transpose()?;
+        let nested = fields.all(&["transport"]).find(|transport| transport.value.is_object());
+        let nested = nested.map(|transport| transport.fields(DEFINITION)).transpose()?;
         let fields = match nested {
             Some(nested) => fields.merged(nested),
             None => fields,
@@ -101,21 +97,13 @@ impl ServerEntry {
         Ok(Self {
             name,
             target: Target::read(node, &fields, warnings)?,
-            env: fields
-                .read(&["env", "envs", "environment"], variables)?
-                .unwrap_or_default(),
-            env_file: fields
-                .read(&["envFile"], Node::text)?
-                .filter(|path| !path.is_empty()),
+            env: fields.read(&["env", "envs", "environment"], variables)?.unwrap_or_default(),
+            env_file: fields.read(&["envFile"], Node::text)?.filter(|path| !path.is_empty()),
             disabled: fields.read(&["disabled"], Node::flag)? == Some(true)
                 || fields.read(&["enabled"], Node::flag)? == Some(false),
             views: fields.read(&["views"], Node::flag)?.unwrap_or(true),
-            disabled_tools: fields
-                .read(&["disabledTools"], Node::one_or_list)?
-                .unwrap_or_default(),
-            roots: fields
-                .read(&["roots"], Node::one_or_list)?
-                .unwrap_or_default(),
+            disabled_tools: fields.read(&["disabledTools"], Node::one_or_list)?.unwrap_or_default(),
+            roots: fields.read(&["roots"], Node::one_or_list)?.unwrap_or_default(),
             timeout: fields
                 .read(&["timeout"], |node| timeout(node, warnings))?
                 .unwrap_or(DEFAULT_TIMEOUT),
@@ -124,28 +112,30 @@ impl ServerEntry {
 
     pub fn summary(&self) -> String {
         match &self.target {
-            Target::Program { words, .. } => masked(&command_line::join(words)),
-            Target::Remote { url, .. } => masked(&command_line::join([url])),
+            Target::Program { words, .. } => {
+                command_line::join(&masked_words(words, Evidence::NameOrLook))
+            }
+            Target::Remote { url, .. } => command_line::join([&masked(url)]),
         }
     }
 }
 
 pub fn looks_like_server(node: &Node) -> bool {
     node.fields(DEFINITION).is_ok_and(|fields| {
-        fields
-            .all(COMMAND_KEYS)
-            .chain(fields.all(URL_KEYS))
-            .any(|field| !field.value.is_object())
+        fields.all(COMMAND_KEYS).chain(fields.all(URL_KEYS)).any(|field| !field.value.is_object())
     })
+}
+
+/// A README's whole block was pasted where only its entries belong.
+fn holds_servers(node: &Node, fields: &Fields) -> bool {
+    let is_section = |node: &Node| same_word(node.key(), "mcpServers");
+    is_section(node) || fields.unknown().any(|inner| is_section(inner) || looks_like_server(inner))
 }
 
 impl Target {
     fn read(node: &Node, fields: &Fields, warnings: &mut Vec<Fault>) -> Result<Self, Fault> {
         let mut kind = None;
-        for stated in fields
-            .all(TYPE_KEYS)
-            .filter(|stated| !stated.value.is_object())
-        {
+        for stated in fields.all(TYPE_KEYS).filter(|stated| !stated.value.is_object()) {
             let stated = stated.choice(KINDS, "\"stdio\", \"http\" or \"sse\"")?;
             if kind != Some(Kind::Sse) {
                 kind = Some(stated);
@@ -168,10 +158,7 @@ impl Target {
             (false, true, Some(_)) => {
                 Err(node.fault("has the type \"stdio\", so it needs a \"command\""))
             }
-            (false, false, _)
-                if same_word(node.key(), "mcpServers")
-                    || fields.unknown().any(looks_like_server) =>
-            {
+            (false, false, _) if holds_servers(node, fields) => {
                 Err(node.fault("holds servers instead of being one; move them up a level"))
             }
             (false, false, _) => Err(fields
@@ -181,17 +168,13 @@ impl Target {
     }
 
     fn program(node: &Node, fields: &Fields) -> Result<Self, Fault> {
-        let mut words = fields
-            .read(COMMAND_KEYS, Node::one_or_list)?
-            .unwrap_or_default();
+        let mut words = fields.read(COMMAND_KEYS, Node::one_or_list)?.unwrap_or_default();
         match words.first_mut() {
             Some(program) if !program.trim().is_empty() => *program = program.trim().to_owned(),
             _ => return Err(node.fault("has an empty \"command\"")),
         }
         words.extend(fields.read(&["args"], Node::list)?.unwrap_or_default());
-        let cwd = fields
-            .read(&["cwd"], Node::text)?
-            .filter(|path| !path.is_empty());
+        let cwd = fields.read(&["cwd"], Node::text)?.filter(|path| !path.is_empty());
         Ok(Self::Program { words, cwd })
     }
 
@@ -223,9 +206,7 @@ impl OAuthEntry {
         }
         let fields = node.fields("/definitions/oauth")?;
         warnings.extend(fields.typos());
-        let scopes = fields
-            .read(&["scopes", "scope"], Node::one_or_list)?
-            .unwrap_or_default();
+        let scopes = fields.read(&["scopes", "scope"], Node::one_or_list)?.unwrap_or_default();
         Ok(Self {
             client_id: fields.read(&["clientId"], Node::scalar)?,
             client_secret: fields.read(&["clientSecret"], Node::text)?,
@@ -241,15 +222,11 @@ impl OAuthEntry {
 }
 
 fn variables(node: &Node) -> Result<Pairs, Fault> {
-    pairs(node, "variable", |name| {
-        !name.is_empty() && !name.contains(['=', '\0'])
-    })
+    pairs(node, "variable", |name| !name.is_empty() && !name.contains(['=', '\0']))
 }
 
 fn headers(node: &Node) -> Result<Pairs, Fault> {
-    pairs(node, "header", |name| {
-        http::HeaderName::try_from(name).is_ok()
-    })
+    pairs(node, "header", |name| http::HeaderName::try_from(name).is_ok())
 }
 
 fn pairs(node: &Node, noun: &str, is_legal: fn(&str) -> bool) -> Result<Pairs, Fault> {
@@ -268,9 +245,9 @@ fn timeout(node: &Node, warnings: &mut Vec<Fault>) -> Result<Duration, Fault> {
     let mut seconds = node.positive_number()?;
     if seconds > MAX_TIMEOUT_SECONDS {
         seconds = seconds.min(MAX_TIMEOUT_MILLISECONDS) / 1000.0;
-        warnings.push(node.fault(format!(
-            "is taken as milliseconds; write {seconds} to give it in seconds"
-        )));
+        warnings.push(
+            node.fault(format!("is taken as milliseconds; write {seconds} to give it in seconds")),
+        );
     }
     Ok(Duration::from_secs_f64(seconds))
 }

@@ -12,10 +12,7 @@ pub fn same_word(one: &str, other: &str) -> bool {
 }
 
 pub fn look_up<T: Copy>(word: &str, table: &[(&str, T)]) -> Option<T> {
-    table
-        .iter()
-        .find(|(name, _)| same_word(name, word))
-        .map(|(_, value)| *value)
+    table.iter().find(|(name, _)| same_word(name, word)).map(|(_, value)| *value)
 }
 
 pub fn suggestion<'k>(word: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
@@ -24,10 +21,7 @@ pub fn suggestion<'k>(word: &str, known: impl Iterator<Item = &'k str>) -> Optio
     known
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance + 1)
         .map(|candidate| {
-            (
-                strsim::osa_distance(&word, &letters(candidate).collect::<String>()),
-                candidate,
-            )
+            (strsim::osa_distance(&word, &letters(candidate).collect::<String>()), candidate)
         })
         .filter(|(distance, _)| *distance <= tolerance)
         .min_by_key(|(distance, _)| *distance)

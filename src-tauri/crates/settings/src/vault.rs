@@ -15,10 +15,8 @@ const PREFIX: &str = "settings/";
 const RESERVED: &AsciiSet = &CONTROLS.add(b'/').add(b'{').add(b'}').add(b'%');
 
 pub fn entry_name(parts: &[&str]) -> String {
-    let parts: Vec<String> = parts
-        .iter()
-        .map(|part| utf8_percent_encode(part, RESERVED).to_string())
-        .collect();
+    let parts: Vec<String> =
+        parts.iter().map(|part| utf8_percent_encode(part, RESERVED).to_string()).collect();
     format!("{PREFIX}{}", parts.join("/"))
 }
 

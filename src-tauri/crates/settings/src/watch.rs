@@ -45,15 +45,9 @@ impl Watcher {
                 Ok(event) => drop(events.send(Signal::Event(event))),
                 Err(error) => tracing::warn!("watching the settings: {error}"),
             });
-        let backend = backend.map_err(|cause| SettingsError::Watch {
-            path: files[0].clone(),
-            cause,
-        })?;
-        let mut watch = Watch {
-            files,
-            backend,
-            entries: BTreeSet::new(),
-        };
+        let backend =
+            backend.map_err(|cause| SettingsError::Watch { path: files[0].clone(), cause })?;
+        let mut watch = Watch { files, backend, entries: BTreeSet::new() };
         watch.aim()?;
         thread::spawn(move || watch.run(&received, on_change));
         Ok(Self { signals })
@@ -101,36 +95,26 @@ impl Watch {
 
     fn concerns(&self, event: &Event) -> bool {
         let is_watched = |path: &PathBuf| {
-            self.entries
-                .iter()
-                .any(|entry| entry == path || folder_of(entry) == path)
+            self.entries.iter().any(|entry| entry == path || folder_of(entry) == path)
         };
         event.need_rescan() || event.paths.iter().any(is_watched)
     }
 
     /// Runs after every change too, as a link may lead elsewhere or a folder be a new one.
     fn aim(&mut self) -> Result<(), SettingsError> {
-        let entries: BTreeSet<PathBuf> = self
-            .files
-            .iter()
-            .flat_map(|file| entries_behind(file))
-            .collect();
+        let entries: BTreeSet<PathBuf> =
+            self.files.iter().flat_map(|file| entries_behind(file)).collect();
         let earlier = std::mem::replace(&mut self.entries, entries);
         let folders: BTreeSet<&Path> = self.entries.iter().map(|entry| folder_of(entry)).collect();
-        for stale in earlier
-            .iter()
-            .map(|entry| folder_of(entry))
-            .filter(|folder| !folders.contains(folder))
+        for stale in
+            earlier.iter().map(|entry| folder_of(entry)).filter(|folder| !folders.contains(folder))
         {
             // A deleted folder has lost its watch already.
             drop(self.backend.unwatch(stale));
         }
         folders.into_iter().try_for_each(|folder| {
             let watched = self.backend.watch(folder, RecursiveMode::NonRecursive);
-            watched.map_err(|cause| SettingsError::Watch {
-                path: folder.to_owned(),
-                cause,
-            })
+            watched.map_err(|cause| SettingsError::Watch { path: folder.to_owned(), cause })
         })
     }
 }
@@ -144,11 +128,6 @@ fn entries_behind(file: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Where the file's folder is missing, the entry whose creation would be the first step to it.
 fn nearest_entry(path: &Path) -> Option<PathBuf> {
-    path.ancestors().find_map(|step| {
-        Some(
-            fs::canonicalize(step.parent()?)
-                .ok()?
-                .join(step.file_name()?),
-        )
-    })
+    path.ancestors()
+        .find_map(|step| Some(fs::canonicalize(step.parent()?).ok()?.join(step.file_name()?)))
 }

@@ -1,1 +1,15 @@
 //! The settings file, through its public interface and a real disk.
+
+mod editing;
+mod errors;
+mod importing;
+#[cfg(target_os = "linux")]
+mod keychain;
+mod manual;
+mod properties;
+mod providers;
+mod references;
+mod secrets;
+mod servers;
+mod support;
+mod watching;
