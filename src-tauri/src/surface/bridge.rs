@@ -1,0 +1,153 @@
+//! What one webview is served and told, on any platform. The other end is `frontend/view/wrapper`.
+
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
+
+use anyhow::{Context, bail};
+use serde_json::json;
+use url::Url;
+use vitrine_apps::{Permission, limits::MESSAGE_BYTES};
+use vitrine_host::desktop::{Page, SurfaceEvent};
+use wry::{
+    PermissionKind, PermissionResponse, ProxyConfig, ProxyEndpoint, WebViewBuilder,
+    http::{Response, StatusCode, header},
+};
+
+pub const SCHEME: &str = "vitrine-view";
+pub const WRAPPER_URL: &str = "vitrine-view://frame/";
+pub const VIEW_URL: &str = "vitrine-view://app/";
+
+const WRAPPER: &str = include_str!("../../../frontend/dist/view/wrapper.html");
+const PRELUDE: &str = include_str!("../../../frontend/dist/view/prelude.js");
+
+/// Its `frame-src` is what stops a view from navigating itself away.
+const WRAPPER_CSP: &str = "default-src 'none'; script-src 'unsafe-inline'; \
+    style-src 'unsafe-inline'; frame-src vitrine-view://app; frame-ancestors 'none'";
+
+/// A function of the wrapper's, and its argument.
+pub struct Call {
+    pub function: &'static str,
+    pub json: String,
+}
+
+impl Call {
+    pub fn post(message: String) -> Self {
+        Self { function: "post", json: message }
+    }
+
+    /// After this a Tab enters the view, or a Shift+Tab if `backwards`.
+    pub fn stand_at_edge(backwards: bool) -> Self {
+        Self { function: "standAtEdge", json: backwards.to_string() }
+    }
+
+    pub fn ping() -> Self {
+        Self { function: "ping", json: String::new() }
+    }
+}
+
+#[derive(Default, Clone)]
+pub struct Bridge {
+    page: Arc<OnceLock<Page>>,
+}
+
+impl Bridge {
+    /// A webview that keeps nothing, and has no route out but `proxy`.
+    pub fn webview(&self, proxy: &Url) -> anyhow::Result<WebViewBuilder<'static>> {
+        let (page, bridge) = (self.page.clone(), self.clone());
+        Ok(WebViewBuilder::new()
+            .with_incognito(true)
+            .with_proxy_config(proxy_config(proxy)?)
+            .with_transparent(true)
+            .with_focused(false)
+            .with_devtools(false)
+            .with_autoplay(false)
+            .with_download_started_handler(|_, _| false)
+            .with_permission_handler(move |kind| {
+                decide_permission(kind, page.get().map_or(&[], |page| &page.permissions))
+            })
+            .with_custom_protocol(SCHEME.into(), move |_, request| {
+                bridge.serve(&request.uri().to_string()).unwrap_or_else(|error| {
+                    tracing::debug!("A view's request was refused: {error}");
+                    let mut response = Response::default();
+                    *response.status_mut() = StatusCode::NOT_FOUND;
+                    response
+                })
+            }))
+    }
+
+    /// The call that shows `page`.
+    pub fn load(&self, page: Page) -> Call {
+        let page = self.page.get_or_init(|| page);
+        let features: Vec<_> = page.permissions.iter().map(policy_feature).collect();
+        let frame =
+            json!({ "url": VIEW_URL, "allow": features.join("; "), "messageLimit": MESSAGE_BYTES });
+        Call { function: "load", json: frame.to_string() }
+    }
+
+    fn serve(&self, url: &str) -> anyhow::Result<Response<Cow<'static, [u8]>>> {
+        let (csp, html) = match url {
+            WRAPPER_URL => (WRAPPER_CSP, WRAPPER.to_owned()),
+            VIEW_URL => {
+                let page = self.page.get().context("there is no view yet")?;
+                (page.csp.as_str(), document(page))
+            }
+            _ => bail!("nothing is served at {url}"),
+        };
+        Ok(Response::builder()
+            .header(header::CONTENT_TYPE, "text/html; charset=utf-8")
+            .header(header::CONTENT_SECURITY_POLICY, csp)
+            .header(header::CACHE_CONTROL, "no-store")
+            .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+            .header(header::X_DNS_PREFETCH_CONTROL, "off")
+            .body(html.into_bytes().into())?)
+    }
+}
+
+/// The view's HTML behind the prelude, which adds no line.
+fn document(page: &Page) -> String {
+    // Parsed from text, so that a `__proto__` key stays data. Without `<` nothing can end the element.
+    let config = json!(page.prelude.to_string()).to_string().replace('<', "\\u003c");
+    let html = page.html.trim_start_matches('\u{feff}');
+    format!("<!DOCTYPE html><script>({})(JSON.parse({config}))</script>{html}", PRELUDE.trim_end())
+}
+
+/// The wrapper shares the view's process, so it can say nothing that a view may not.
+pub fn read_message(text: String) -> SurfaceEvent {
+    match text.strip_prefix('!') {
+        Some(url) => SurfaceEvent::NavigationBlocked(url.to_owned()),
+        None => SurfaceEvent::Message(text),
+    }
+}
+
+fn proxy_config(proxy: &Url) -> anyhow::Result<ProxyConfig> {
+    let endpoint = ProxyEndpoint {
+        host: proxy.host_str().context("the proxy has no host")?.to_owned(),
+        port: proxy.port_or_known_default().context("the proxy has no port")?.to_string(),
+    };
+    match proxy.scheme() {
+        "http" => Ok(ProxyConfig::Http(endpoint)),
+        "socks5" => Ok(ProxyConfig::Socks5(endpoint)),
+        other => bail!("a view cannot use a {other} proxy"),
+    }
+}
+
+fn policy_feature(permission: &Permission) -> &'static str {
+    match permission {
+        Permission::Camera => "camera",
+        Permission::Microphone => "microphone",
+        Permission::Geolocation => "geolocation",
+        Permission::ClipboardWrite => "clipboard-write",
+    }
+}
+
+fn decide_permission(kind: PermissionKind, granted: &[Permission]) -> PermissionResponse {
+    let needed = match kind {
+        PermissionKind::Camera => Permission::Camera,
+        PermissionKind::Microphone => Permission::Microphone,
+        PermissionKind::Geolocation => Permission::Geolocation,
+        _ => return PermissionResponse::Deny,
+    };
+    if granted.contains(&needed) { PermissionResponse::Allow } else { PermissionResponse::Deny }
+}

@@ -1,0 +1,97 @@
+//! Starts the toolkit, and sets what holds for every webview, the shell's too.
+
+use std::{
+    env,
+    process::{Command, Stdio},
+};
+
+use anyhow::anyhow;
+use gtk::prelude::*;
+use webkit2gtk::{
+    CacheModel, ContextMenuAction, ContextMenuExt, ContextMenuItemExt, SettingsExt, WebContextExt,
+    WebView, WebViewExt,
+};
+
+use super::appearance;
+
+/// Opens the display. Returns why web processes will run outside the system's sandbox, if they will.
+///
+/// # Safety
+///
+/// It sets environment variables, so no other thread may exist.
+pub unsafe fn prepare() -> anyhow::Result<Option<String>> {
+    // That renderer paints clipped views wrongly without a GPU, and nothing at all on some NVIDIA drivers.
+    const DISABLE_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+    if env::var_os(DISABLE_DMABUF).is_none() {
+        // SAFETY: this is the only thread.
+        unsafe { env::set_var(DISABLE_DMABUF, "1") };
+    }
+    let sandbox_problem = probe_sandbox().err();
+    if sandbox_problem.is_none() {
+        // SAFETY: this is the only thread.
+        unsafe { env::set_var("WEBKIT_FORCE_SANDBOX", "1") };
+    }
+    gtk::init().map_err(|_| {
+        anyhow!(
+            "There is no display to open the window on. Check DISPLAY or WAYLAND_DISPLAY, \
+             or use `vitrine ask`, which needs none."
+        )
+    })?;
+    appearance::follow_system();
+    Ok(sandbox_problem)
+}
+
+/// WebKit aborts the whole app if it is told to use a sandbox that cannot start, so try one first.
+fn probe_sandbox() -> Result<(), String> {
+    let missing = |program| format!("{program} is not installed");
+    let bubblewrap = which::which("bwrap").map_err(|_| missing("bubblewrap"))?;
+    which::which("xdg-dbus-proxy").map_err(|_| missing("xdg-dbus-proxy"))?;
+    let output = Command::new(bubblewrap)
+        .args(["--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-ipc"])
+        .args(["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "true"])
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| format!("bubblewrap cannot start: {error}"))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let reason = String::from_utf8_lossy(&output.stderr);
+    Err(format!("this system does not let bubblewrap make a sandbox ({})", reason.trim()))
+}
+
+/// Takes the browser out of a webview: its caches, and all of its context menu but editing.
+pub fn strip_browser(webview: &WebView) {
+    if let Some(context) = webview.context() {
+        context.set_cache_model(CacheModel::DocumentViewer);
+    }
+    if let Some(settings) = WebViewExt::settings(webview) {
+        settings.set_enable_page_cache(false);
+    }
+    webview.connect_context_menu(|_, menu, _, _| {
+        for item in menu.items() {
+            if !is_editing(item.stock_action()) {
+                menu.remove(&item);
+            }
+        }
+        menu.n_items() == 0
+    });
+    // An arrow key that the page leaves unused must not move the focus to another webview.
+    webview.connect_focus(|_, direction| {
+        use gtk::DirectionType::{TabBackward, TabForward};
+        (!matches!(direction, TabForward | TabBackward)).into()
+    });
+}
+
+fn is_editing(action: ContextMenuAction) -> bool {
+    use ContextMenuAction::*;
+    matches!(
+        action,
+        Cut | Copy
+            | Paste
+            | Delete
+            | SelectAll
+            | InsertEmoji
+            | CopyLinkToClipboard
+            | CopyImageToClipboard
+    )
+}

@@ -1,0 +1,130 @@
+//! The opening through which a webview shows: the part of its slot inside the clip, less the holes.
+
+use std::{cell::RefCell, rc::Rc};
+
+use cairo::{RectangleInt, Region};
+use gtk::{gdk::prelude::*, glib::Propagation, prelude::*};
+use vitrine_host::api::{Placement, Rect};
+use webkit2gtk::WebView;
+
+/// The size at which a view lays out until it has a slot.
+const UNPLACED_SIZE: (i32, i32) = (720, 400);
+/// The largest side that a webview can be painted at.
+const LONGEST_SIDE: f64 = 16_384.0;
+
+pub struct Pane {
+    /// A `Layout` asks for no room on behalf of its child, and clips it.
+    layout: gtk::Layout,
+    webview: WebView,
+    /// From the corner of the layout.
+    opening: Rc<RefCell<Region>>,
+}
+
+impl Pane {
+    /// A closed pane. The `webview` must be the child of the `layout`.
+    pub fn new(overlay: &gtk::Overlay, layout: gtk::Layout, webview: WebView) -> Self {
+        let opening = Rc::new(RefCell::new(Region::create()));
+        layout.set_direction(gtk::TextDirection::Ltr);
+        layout.set_halign(gtk::Align::Start);
+        layout.set_valign(gtk::Align::Start);
+        layout.set_no_show_all(true);
+        // GTK ignores the shape of a child window when it paints.
+        layout.connect_draw({
+            let opening = opening.clone();
+            move |layout, context| {
+                context.add_region(&opening.borrow());
+                context.clip();
+                layout.foreach(|child| layout.propagate_draw(child, context));
+                Propagation::Stop
+            }
+        });
+        webview.set_size_request(UNPLACED_SIZE.0, UNPLACED_SIZE.1);
+        overlay.add_overlay(&layout);
+        let pane = Self { layout, webview, opening };
+        pane.close();
+        pane.set_rendering(true);
+        pane
+    }
+
+    pub fn widget(&self) -> &gtk::Layout {
+        &self.layout
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.opening.borrow().is_empty()
+    }
+
+    /// There are `scale` of the toolkit's pixels to a CSS pixel.
+    pub fn place(&self, placement: &Placement, scale: f64) {
+        let slot = to_pixels(placement.slot, scale);
+        self.webview.set_size_request(slot.width().max(1), slot.height().max(1));
+
+        let opening = Region::create_rectangle(&slot);
+        let window = RectangleInt::new(0, 0, LONGEST_SIDE as i32, LONGEST_SIDE as i32);
+        let shaped = opening
+            .intersect_rectangle(&to_pixels(placement.clip, scale))
+            .and_then(|()| opening.intersect_rectangle(&window))
+            .and_then(|()| {
+                let mut holes = placement.holes.iter();
+                holes.try_for_each(|hole| opening.subtract_rectangle(&to_pixels(*hole, scale)))
+            });
+        if shaped.is_err() || opening.is_empty() {
+            return self.close();
+        }
+        let bounds = opening.extents();
+        opening.translate(-bounds.x(), -bounds.y());
+
+        let offset = (slot.x() - bounds.x(), slot.y() - bounds.y());
+        if offset != (self.layout.child_x(&self.webview), self.layout.child_y(&self.webview)) {
+            self.layout.move_(&self.webview, offset.0, offset.1);
+        }
+        self.set_rendering(true);
+        self.reshape(bounds, opening);
+    }
+
+    /// Nothing shows and no input arrives, but the page still takes itself to be visible.
+    pub fn close(&self) {
+        self.reshape(RectangleInt::new(0, 0, 1, 1), Region::create());
+    }
+
+    /// A page that is not rendering gets no animation frames, and its timers slow down.
+    pub fn set_rendering(&self, rendering: bool) {
+        if rendering != self.layout.get_visible() {
+            self.layout.set_visible(rendering);
+            self.shape_input();
+        }
+    }
+
+    fn reshape(&self, bounds: RectangleInt, opening: Region) {
+        self.layout.set_margin_start(bounds.x());
+        self.layout.set_margin_top(bounds.y());
+        self.layout.set_size_request(bounds.width(), bounds.height());
+        if *self.opening.borrow() != opening {
+            self.opening.replace(opening);
+            self.shape_input();
+            self.layout.queue_draw();
+        }
+    }
+
+    fn shape_input(&self) {
+        // The overlay puts each child in a window of its own.
+        if let Some(window) = self.layout.parent_window().filter(|_| self.layout.is_realized()) {
+            window.input_shape_combine_region(&self.opening.borrow(), 0, 0);
+        }
+    }
+}
+
+impl Drop for Pane {
+    fn drop(&mut self) {
+        if let Some(overlay) = self.layout.parent().and_downcast::<gtk::Container>() {
+            overlay.remove(&self.layout);
+        }
+    }
+}
+
+/// The size is rounded apart from the position, so that scrolling never resizes a view.
+fn to_pixels(rect: Rect, scale: f64) -> RectangleInt {
+    let position = |css: f64| (css * scale).round().clamp(-1e8, 1e8) as i32;
+    let length = |css: f64| (css * scale).round().clamp(0.0, LONGEST_SIDE) as i32;
+    RectangleInt::new(position(rect.x), position(rect.y), length(rect.width), length(rect.height))
+}

@@ -1,0 +1,87 @@
+//! The native surfaces: one webview for each view, laid over the shell.
+//!
+//! Whatever depends on the toolkit is in `platform`, and runs on the main thread.
+
+mod bridge;
+#[cfg(target_os = "linux")]
+#[path = "linux/mod.rs"]
+pub mod platform;
+
+use std::path::PathBuf;
+
+use futures::{FutureExt, future::BoxFuture};
+use tokio::sync::{mpsc, oneshot};
+use url::Url;
+use vitrine_host::{
+    api::SurfaceId,
+    desktop::{Desktop, Page, SurfaceListener},
+};
+
+/// A call of [`Desktop`] on its way to the main thread.
+pub enum Request {
+    Create(SurfaceId, Url, SurfaceListener),
+    Load(SurfaceId, Page),
+    Post(SurfaceId, String),
+    Snapshot(SurfaceId, oneshot::Sender<Vec<u8>>),
+    Close(SurfaceId),
+    ChooseSavePath(String, oneshot::Sender<PathBuf>),
+}
+
+pub type Requests = mpsc::UnboundedReceiver<Request>;
+
+/// Every call joins one queue, even on the main thread. That keeps their order, and lets a listener call back.
+pub struct NativeDesktop {
+    requests: mpsc::UnboundedSender<Request>,
+    sandbox_problem: Option<String>,
+}
+
+impl NativeDesktop {
+    pub fn new(sandbox_problem: Option<String>) -> (Self, Requests) {
+        let (requests, queue) = mpsc::unbounded_channel();
+        (Self { requests, sandbox_problem }, queue)
+    }
+
+    fn send(&self, request: Request) {
+        // The queue closes only when the window has gone, and every surface with it.
+        self.requests.send(request).ok();
+    }
+
+    fn ask<T: Send + 'static>(
+        &self,
+        request: impl FnOnce(oneshot::Sender<T>) -> Request,
+    ) -> BoxFuture<'static, Option<T>> {
+        let (reply, answer) = oneshot::channel();
+        self.send(request(reply));
+        answer.map(Result::ok).boxed()
+    }
+}
+
+impl Desktop for NativeDesktop {
+    fn create_surface(&self, id: SurfaceId, proxy: Url, listener: SurfaceListener) {
+        self.send(Request::Create(id, proxy, listener));
+    }
+
+    fn load(&self, id: SurfaceId, page: Page) {
+        self.send(Request::Load(id, page));
+    }
+
+    fn post(&self, id: SurfaceId, message: String) {
+        self.send(Request::Post(id, message));
+    }
+
+    fn snapshot(&self, id: SurfaceId) -> BoxFuture<'static, Option<Vec<u8>>> {
+        self.ask(|reply| Request::Snapshot(id, reply))
+    }
+
+    fn close(&self, id: SurfaceId) {
+        self.send(Request::Close(id));
+    }
+
+    fn choose_save_path(&self, file_name: String) -> BoxFuture<'static, Option<PathBuf>> {
+        self.ask(|reply| Request::ChooseSavePath(file_name, reply))
+    }
+
+    fn sandbox_problem(&self) -> Option<String> {
+        self.sandbox_problem.clone()
+    }
+}
