@@ -63,7 +63,20 @@ impl<'a> Lines<'a> {
             name: name.to_owned(),
             line,
             column: self.text[self.starts[line - 1]..offset].chars().count() + 1,
-            message: fault.message,
+            message: fault.message + hint(self.text.lines().nth(line - 1).unwrap_or_default()),
         }
+    }
+}
+
+/// What a web page or a word processor leaves in a line, and the parser does not name.
+fn hint(line: &str) -> &'static str {
+    if line.trim_start().starts_with("```") {
+        "; remove the Markdown fence"
+    } else if line.contains('\u{a0}') {
+        "; this line has a non-breaking space"
+    } else if line.contains(['“', '”', '„', '‘', '’']) {
+        "; this line has curly quotes"
+    } else {
+        ""
     }
 }

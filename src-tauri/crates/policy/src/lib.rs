@@ -50,6 +50,11 @@ impl Policy {
             Err(cause) => Err(PolicyError::Unreadable { name, cause }),
             Ok(length) if length > MAX_FILE_BYTES => Err(PolicyError::TooLarge { name }),
             Ok(_) => match String::from_utf8(bytes) {
+                // A failed save leaves this, and asking may be looser than what the file said.
+                Ok(text) if text.trim_start_matches('\u{feff}').trim().is_empty() => {
+                    let message = "the file is empty; it needs at least fallback = \"ask\"".into();
+                    Err(PolicyError::Invalid { name, line: 1, column: 1, message })
+                }
                 Ok(text) if !text.contains('\0') => Self::parse(&name, &text),
                 _ => Err(PolicyError::Encoding { name }),
             },

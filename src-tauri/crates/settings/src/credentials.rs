@@ -52,7 +52,7 @@ pub enum Evidence {
 }
 
 /// Whether a variable, header, option or field of this name holds a credential.
-pub fn names_a_secret(name: &str) -> bool {
+pub fn names_credential(name: &str) -> bool {
     let camel_case_key = name.ends_with("Key");
     let name = name.to_ascii_lowercase();
     let words: Vec<&str> = name.split(|letter: char| !letter.is_ascii_alphanumeric()).collect();
@@ -102,7 +102,7 @@ fn spans(text: &str, evidence: Evidence) -> Vec<Range<usize>> {
             user
         } else {
             position = end;
-            let named = names_a_secret(word).then(|| value_after(text, word, end)).flatten();
+            let named = names_credential(word).then(|| value_after(text, word, end)).flatten();
             let by_look = evidence == Evidence::NameOrLook && looks_like_token(word);
             named.or(by_look.then_some(start..end))
         };
@@ -156,7 +156,7 @@ fn word_spans(
 ) -> impl Iterator<Item = (&str, Vec<Range<usize>>)> {
     let takes_secret = |word: &str| {
         let is_option = word.starts_with('-') && word.chars().all(is_token_letter);
-        (is_option && names_a_secret(word)) || word.eq_ignore_ascii_case("bearer")
+        (is_option && names_credential(word)) || word.eq_ignore_ascii_case("bearer")
     };
     words.iter().enumerate().map(move |(index, word)| {
         let start = match word.split_once('=') {
@@ -200,7 +200,7 @@ fn found_among(values: &BTreeMap<String, Secret>) -> Vec<String> {
         let text = value.expose();
         found.extend(found_in(text));
         if value.from_keychain
-            || (names_a_secret(name) && !std::path::Path::new(text).is_absolute())
+            || (names_credential(name) && !std::path::Path::new(text).is_absolute())
         {
             found.push(text.to_owned());
             // A server may log the token of `Basic ...` by itself.

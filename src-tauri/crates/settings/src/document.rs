@@ -48,6 +48,11 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
+    /// Whether the text is nothing but space and comments.
+    pub fn is_blank(&self) -> bool {
+        self.tree.is_none()
+    }
+
     pub fn locate(&self, fault: Fault) -> SettingsError {
         let mut node = self.tree.as_ref();
         let mut offset = node.map_or(0, Ranged::start);

@@ -54,7 +54,8 @@ impl<'a> Scope<'a> {
     pub fn add_env_file(&mut self, path: &str) -> Result<(), String> {
         let path = self.path(path)?;
         let text = read_text(&path).map_err(|error| format!("envFile {error}"))?;
-        let assignments = env_file::parse(without_bom(&text))
+        let text = without_bom(&text).replace("\r\n", "\n").replace('\r', "\n");
+        let assignments = env_file::parse(&text)
             .map_err(|(line, cause)| format!("envFile {}:{line}: {cause}", path.display()))?;
         for Assignment { name, value, is_literal } in assignments {
             let value = if is_literal { Secret::new(value) } else { self.secret(&value)? };

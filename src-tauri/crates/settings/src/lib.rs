@@ -28,7 +28,6 @@ mod vault;
 mod watch;
 mod yaml;
 
-pub use credentials::{masked, names_a_secret};
 pub use credentials::{masked, names_credential};
 pub use edit::{Edit, NamedValue};
 pub use error::SettingsError;

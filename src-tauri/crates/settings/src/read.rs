@@ -79,7 +79,8 @@ impl Written {
 
 pub fn settings(document: &Document, scope: &Scope) -> Result<Settings, SettingsError> {
     let written = Written::read(&document.value, scope).map_err(|fault| document.locate(fault))?;
-    let warnings = written.warnings.into_iter().take(MAX_WARNINGS);
+    let blank = document.is_blank().then(|| Node::root(&document.value).fault("is empty"));
+    let warnings = written.warnings.into_iter().chain(blank).take(MAX_WARNINGS);
     Ok(Settings {
         servers: written.servers.into_iter().map(|entry| entry.resolve(scope.clone())).collect(),
         providers: written.providers.into_iter().map(|entry| entry.resolve(scope)).collect(),

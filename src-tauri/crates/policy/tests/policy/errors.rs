@@ -19,6 +19,9 @@ fn a_fault_in_the_file_gives_its_place_and_cause() {
     assert_error("\n\n[[rule]]\naction = 'call'", "3:1:", "missing key `decision`");
     assert_error("[[rule]]\ndecision = 'allow'", "1:1:", "missing key `action`");
     assert_error("[rule]\naction = 'call'\ndecision = 'deny'", "1:1:", "[[rule]]");
+    assert_error("```toml\nfallback = 'ask'\n```", "1:", "Markdown fence");
+    assert_error("\nfallback =\u{a0}'ask'", "2:", "non-breaking space");
+    assert_error("fallback = “ask”", "1:", "curly quotes");
     assert_error("trust_read_only = true", "1:19:", "a string or a list");
 }
 
@@ -64,6 +67,7 @@ fn a_file_is_read_as_utf8_or_refused_with_the_cause() {
     assert!(
         read(format!("\u{feff}{}", STRICT.replace('\n', "\r\n")).as_bytes()).unwrap().pins_html()
     );
+    assert!(read(b"\n").unwrap_err().contains("the file is empty"));
     let utf16: Vec<u8> = STRICT.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(read(&utf16).unwrap_err().contains("UTF-8"));
     assert!(read(b"# caf\xe9").unwrap_err().contains("UTF-8"));

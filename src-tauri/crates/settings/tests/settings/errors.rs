@@ -113,3 +113,9 @@ fn other_hosts_keys_pass_in_silence() {
     }));
     assert_eq!((names(&settings), &settings.warnings), (vec!["a"], &vec![]));
 }
+
+#[test]
+fn an_empty_file_gets_a_warning() {
+    assert_contains(&load("\n").warnings[0], "the file is empty");
+    assert!(load("{}").warnings.is_empty());
+}

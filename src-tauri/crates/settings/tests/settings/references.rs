@@ -92,6 +92,7 @@ fn an_env_files_values_arrive_as_they_were_typed() {
         (r"A=C:\Users\new", r"C:\Users\new"),
         ("  A = it's=so  # note", "it's=so"),
         ("A= # note", ""),
+        ("# note\rA=1\rB=2", "1"),
         (r#"A={"a": 1}"#, r#"{"a": 1}"#),
         (r#"A="one\n\"two\" # C:\Users" # note"#, "one\n\"two\" # C:\\Users"),
         ("A=\"one\r\n\r\n# two\"\r\nB=2", "one\n\n# two"),

@@ -37,7 +37,7 @@ fn paths_are_absolute() {
 fn a_bom_comments_and_trailing_commas_are_accepted() {
     let text = "\u{feff}// a\r\n{ /* b */ \"mcpServers\": { \"//\": \"c\", \"//\": \"d\", \"a\": { \"command\": \"x\", }, }, }";
     assert_eq!(names(&load(text)), ["a"]);
-    assert_eq!(load("// nothing yet"), Settings::default());
+    assert_eq!(Settings { warnings: Vec::new(), ..load("// nothing yet") }, Settings::default());
 }
 
 #[test]
