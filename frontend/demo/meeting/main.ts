@@ -1,7 +1,7 @@
-import { callTool } from '../shared/bridge';
+import { callTool, ToolFailure } from '../shared/bridge';
 import { box, button, element, heading, placeholder, text, toolbar } from '../shared/dom';
 import { saveState, tellModel } from '../shared/host';
-import { attempt, isStale, latestOnly, redraw, start } from '../shared/view';
+import { attempt, freshness, latestOnly, redraw, start } from '../shared/view';
 import './meeting.css';
 
 interface Slot {
@@ -44,6 +44,11 @@ interface Draft {
   booking?: Booking;
 }
 
+interface State {
+  availability: Availability;
+  draft: Draft;
+}
+
 let availability: Availability;
 let draft: Draft;
 let isBooking = false;
@@ -56,7 +61,7 @@ const isFree = (slot: Slot) => slot.busy.length === 0;
 
 function update(change: Partial<Draft>): void {
   draft = { ...draft, ...change };
-  saveState(draft);
+  saveState({ availability, draft } satisfies State);
 }
 
 function choose(change: Partial<Draft>): void {
@@ -70,38 +75,54 @@ const acceptAvailability = latestOnly((data: Availability) => {
 });
 const refresh = (participants = draft.participants) => acceptAvailability(callTool('schedule_meeting', { participants }));
 
-function invite(participants: string[]): Promise<void> {
-  return attempt('Could not change who is invited.', async () => {
-    const typed = personField.value;
-    await refresh(participants);
-    if (participants.includes(typed) && personField.value === typed) personField.value = '';
+/** Counts a name that is typed but not yet added, so that no one is left out of a booking. */
+const invited = () => [...draft.participants, personField.value].filter((name) => name.trim());
+
+function addPerson(): void {
+  const typed = personField.value;
+  if (!typed.trim()) return personField.focus();
+  void attempt('Could not add that person.', async () => {
+    await refresh(invited());
+    if (personField.value === typed) personField.value = '';
   });
+}
+
+function removePerson(name: string): Promise<void> {
+  return attempt(`Could not remove ${name}.`, () => refresh(draft.participants.filter((other) => other !== name)));
 }
 
 function book({ start }: Slot): Promise<void> {
   return attempt('Could not book that time.', async () => {
     isBooking = true;
     try {
-      const { topic, participants } = draft;
-      const booking = await callTool<Booking>('meetings.book', { topic, start, participants });
-      update({ booking, start: undefined });
+      const booking = await callTool<Booking>('meetings.book', { topic: draft.topic, start, participants: invited() });
+      personField.value = '';
+      update({ booking, participants: booking.participants, start: undefined });
       tellModel(booking.summary);
+    } catch (error) {
+      // Someone else may have taken the slot.
+      if (error instanceof ToolFailure) await refresh().catch(console.warn);
+      throw error;
     } finally {
       isBooking = false;
-      // Also after a failure: someone else may have taken the slot.
-      await refresh().catch(console.warn);
     }
+  });
+}
+
+function bookAnother(): Promise<void> {
+  return attempt('Could not load the free times.', async () => {
+    await refresh();
+    update({ booking: undefined });
   });
 }
 
 function people(): HTMLElement {
   const { participants } = draft;
   const chips = participants.map((name, index) => {
-    const remove = () => invite(participants.filter((other) => other !== name));
     const attributes = { id: `remove-${index}`, class: 'quiet', 'aria-label': `Remove ${name}` };
-    return text('chip', name, participants.length > 1 && button(attributes, remove, '×'));
+    return text('chip', name, participants.length > 1 && button(attributes, () => removePerson(name), '×'));
   });
-  return box('people', ...chips, personField);
+  return box('people', ...chips, box('adder', personField, button({ id: 'add' }, addPerson, 'Add')));
 }
 
 function dayButton(day: Day, chosen: boolean): HTMLButtonElement {
@@ -144,7 +165,7 @@ function drawBooking({ topic, when, participants }: Booking) {
         box('', when),
         box('muted', `With ${participants.join(', ')}`),
       ),
-      button({ id: 'another' }, () => choose({ booking: undefined }), 'Book another'),
+      button({ id: 'another' }, bookAnother, 'Book another'),
     ),
   ];
 }
@@ -155,7 +176,7 @@ function draw() {
   const day = days.find(({ date }) => date === draft.date) ?? days.find(({ slots }) => slots.some(isFree));
   const slot = day?.slots.find((each) => each.start === draft.start && isFree(each));
   return [
-    heading('Schedule a meeting', `${minutes} minutes · ${timeZone} · sample calendars`),
+    heading('Schedule a meeting', `${minutes} minutes · ${timeZone}`),
     box(
       'fields',
       element('label', { class: 'muted', for: 'topic' }, 'Topic'),
@@ -172,23 +193,21 @@ function draw() {
       day && slot ? text('grow', `${day.weekday} ${day.label} at ${slot.time}`) : text('grow muted', 'Pick a time.'),
       button({ id: 'book', class: 'primary', 'aria-disabled': !slot || isBooking }, () => slot && book(slot), 'Book meeting'),
     ),
+    freshness(availability.asOf, refresh),
   ];
 }
 
 topicField.addEventListener('input', () => update({ topic: topicField.value }));
 // Not a form: a host's sandbox need not allow submitting one.
 personField.addEventListener('keydown', ({ key, isComposing }) => {
-  if (key === 'Enter' && !isComposing && personField.value.trim()) void invite([...draft.participants, personField.value]);
+  if (key === 'Enter' && !isComposing) addPerson();
 });
 
-start<Availability>({
-  restore: (state) => (draft = state as Draft),
-  open(data) {
-    const revived = draft !== undefined || isStale(data);
-    availability = data;
-    draft ??= { topic: data.topic, participants: data.participants };
+start<Availability, State>({
+  open(data, saved) {
+    availability = saved?.availability ?? data;
+    draft = saved?.draft ?? { topic: data.topic, participants: data.participants };
     topicField.value = draft.topic;
-    if (revived) void attempt('These times may be out of date.', refresh);
   },
   draw,
 });

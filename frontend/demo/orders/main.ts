@@ -1,7 +1,7 @@
-import { callTool } from '../shared/bridge';
+import { callTool, ToolFailure } from '../shared/bridge';
 import { box, button, element, heading, placeholder, text, toolbar } from '../shared/dom';
 import { saveState, tellModel } from '../shared/host';
-import { attempt, isStale, latestOnly, start } from '../shared/view';
+import { attempt, freshness, latestOnly, redraw, start } from '../shared/view';
 import './orders.css';
 
 type Action = 'approve' | 'reject';
@@ -22,9 +22,13 @@ interface Queue {
   reviewer: string;
   tenant: string;
   status: string;
-  filters: { status: string; orderIds: string[] }[];
+  filters: { name: string; statuses: Status[] }[];
   orders: Order[];
-  summary: string;
+}
+
+interface State {
+  queue: Queue;
+  filter: string;
 }
 
 interface Proposal {
@@ -43,19 +47,23 @@ const STATUS_LOOKS: Record<Status, [label: string, tone: string]> = {
 };
 
 let queue: Queue;
-let filter: string | undefined;
+let filter: string;
 const busy = new Set<string>();
 /** Orders acted on stay in their row until the filter changes, so no other slides under the pointer. */
 const held = new Set<string>();
 
-const acceptQueue = latestOnly((data: Queue) => (queue = data));
+const save = () => saveState({ queue, filter } satisfies State);
+const acceptQueue = latestOnly((data: Queue) => {
+  queue = data;
+  save();
+});
 const refresh = () => acceptQueue(callTool('orders.review', { status: filter }));
 const capitalized = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** The view only states an intent. Who is asking, and for how much, is the server's to say. */
 async function decide(order: Order, action: Action): Promise<Order> {
   const proposal = await callTool<Proposal>('orders.prepare', { order_id: order.id, action });
-  if (proposal.expected_total !== order.total) throw new Error(`Its total is now ${proposal.expected_total}.`);
+  if (proposal.expected_total !== order.total) throw new ToolFailure(`Its total is now ${proposal.expected_total}.`);
   // One confirmation is one intent, so its id serves as the key for any repeat of that intent.
   return callTool('orders.commit', { ...proposal, idempotency_key: proposal.confirmation_id });
 }
@@ -67,13 +75,16 @@ function act(order: Order, verb: string, call: () => Promise<Order>): Promise<vo
     try {
       const changed = await call();
       queue.orders = queue.orders.map((each) => (each.id === changed.id ? changed : each));
-      saveState({ filter });
+      save();
+    } catch (error) {
+      // The server's refusal may mean that the order has changed elsewhere.
+      if (error instanceof ToolFailure) await refresh().catch(console.warn);
+      throw error;
     } finally {
       busy.delete(order.id);
-      // Also after a failure: the order may have changed elsewhere, or only the answer was lost.
-      await refresh().catch(console.warn);
     }
-    tellModel(queue.summary);
+    const lines = queue.orders.map(({ id, customer, total, status }) => `- ${id}, ${customer}, ${total}: ${status}`);
+    tellModel(["The orders after the user's review:", ...lines].join('\n'));
   });
 }
 
@@ -104,12 +115,10 @@ function row(order: Order): HTMLElement {
   const [label, tone] = STATUS_LOOKS[order.status];
   return element(
     'li',
-    { id: order.id, 'aria-busy': busy.has(order.id) },
+    { id: order.id, tabindex: -1, 'aria-busy': busy.has(order.id) },
     box(
       'about',
-      element('strong', {}, order.customer),
-      ' ',
-      text(`badge ${tone}`, label),
+      box('name', element('strong', {}, order.customer), ' ', text(`badge ${tone}`, label)),
       box('muted small', `${order.id} · ${order.items}`),
       order.status === 'flagged' && box('warning small', order.flag),
       order.status === 'outcome_unknown' &&
@@ -120,24 +129,22 @@ function row(order: Order): HTMLElement {
   );
 }
 
-function chooseFilter(status: string): Promise<void> {
-  return attempt('Could not refresh the queue.', async () => {
-    filter = status;
-    held.clear();
-    saveState({ filter });
-    await refresh();
-  });
+function chooseFilter(name: string): void {
+  filter = name;
+  held.clear();
+  save();
+  redraw();
 }
 
 function draw() {
-  const matching = queue.filters.find(({ status }) => status === filter)?.orderIds ?? [];
-  const shown = queue.orders.filter(({ id }) => matching.includes(id) || held.has(id));
-  const filters = queue.filters.map(({ status, orderIds }) =>
+  const wanted = queue.filters.find(({ name }) => name === filter)?.statuses ?? [];
+  const shown = queue.orders.filter(({ id, status }) => wanted.includes(status) || held.has(id));
+  const filters = queue.filters.map(({ name, statuses }) =>
     button(
-      { id: `filter-${status}`, 'aria-pressed': status === filter },
-      () => chooseFilter(status),
-      `${capitalized(status)} `,
-      text('muted small', String(orderIds.length)),
+      { id: `filter-${name}`, 'aria-pressed': name === filter },
+      () => chooseFilter(name),
+      `${capitalized(name)} `,
+      text('tally muted small', String(queue.orders.filter(({ status }) => statuses.includes(status)).length)),
     ),
   );
   return [
@@ -145,16 +152,11 @@ function draw() {
     shown.length > 0
       ? element('ul', { class: 'orders', 'aria-label': 'Orders' }, ...shown.map(row))
       : placeholder('Nothing here', `There are no ${filter} orders.`),
+    freshness(queue.asOf, refresh),
   ];
 }
 
-start<Queue>({
-  restore: (state) => ({ filter } = state as { filter: string }),
-  open(data) {
-    const revived = filter !== undefined || isStale(data);
-    queue = data;
-    filter ??= data.status;
-    if (revived) void attempt('This queue may be out of date.', refresh);
-  },
+start<Queue, State>({
+  open: (data, saved) => ({ queue, filter } = saved ?? { queue: data, filter: data.status }),
   draw,
 });

@@ -14,7 +14,7 @@ export function headlineFigures({ current, previous }: Comparison, year: number)
       'figure',
       box('muted small', name),
       element('strong', {}, format(measure(current))),
-      box('muted small', growth(measure(current), measure(previous)), ` on ${year - 1}`),
+      box('muted small', growth(measure(current), measure(previous)), ` vs ${year - 1}`),
     );
   return box(
     'figures',

@@ -13,10 +13,15 @@ interface Selection {
   from?: string;
 }
 
+interface State {
+  dashboard: Dashboard;
+  selection: Selection;
+  breakdown?: Breakdown;
+}
+
 let dashboard: Dashboard;
 let selection: Selection;
 let breakdown: Breakdown | undefined;
-let restored: Selection | undefined;
 let wanted: Selection;
 
 function locate({ reports }: Dashboard, { region, from }: Selection) {
@@ -40,7 +45,7 @@ async function load(next: Selection): Promise<boolean> {
 function select(change: Partial<Selection>): Promise<void> {
   return attempt('Could not load those figures.', async () => {
     if (!(await load({ ...selection, ...change }))) return;
-    saveState(selection);
+    saveState({ dashboard, selection, breakdown } satisfies State);
     const { report } = locate(dashboard, selection);
     tellModel([report.summary, breakdown?.summary].join('\n').trim());
   });
@@ -77,7 +82,7 @@ function draw() {
     revenueChart(report.intervals, interval, ({ from }) => select({ from: from === selection.from ? undefined : from })),
     box(
       'row muted small',
-      text('grow', interval ? 'Sample data.' : 'Sample data. Select a bar to see its products.'),
+      text('grow', interval ? 'Sample data.' : 'Sample data. Select a bar for detail.'),
       text('key previous', String(year - 1)),
       text('key current', String(year)),
     ),
@@ -95,13 +100,11 @@ function draw() {
   ];
 }
 
-start<Dashboard>({
-  restore: (state) => (restored = state as Selection),
-  open(data) {
-    dashboard = data;
-    selection = { region: data.region, period: data.period };
-    const saved = restored;
-    if (saved) void attempt('Could not restore your selection.', () => load(saved));
+start<Dashboard, State>({
+  open(data, saved) {
+    const { region, period } = data;
+    const state: State = saved ?? { dashboard: data, selection: { region, period } };
+    ({ dashboard, selection, breakdown } = state);
   },
   draw,
 });

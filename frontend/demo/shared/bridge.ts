@@ -52,10 +52,16 @@ export function textOf(result: ToolResult): string {
   return (result.content ?? []).flatMap((block) => block.text ?? []).join('\n');
 }
 
+/** The server's refusal, as opposed to the host's or the user's. */
+export class ToolFailure extends Error {}
+
 /** Calls a tool of the view's own server and gives its structured result. */
 export async function callTool<Data>(name: string, input: object): Promise<Data> {
   const result = await request<ToolResult>('tools/call', { name, arguments: input });
-  if (result.isError) throw new Error(textOf(result));
+  if (result.isError) {
+    const failure = result.structuredContent as { message?: string } | undefined;
+    throw failure?.message ? new ToolFailure(failure.message) : new Error(textOf(result));
+  }
   return result.structuredContent as Data;
 }
 

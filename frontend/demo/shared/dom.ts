@@ -40,7 +40,8 @@ const ARROW_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowR
 export function toolbar(className: string, label: string, buttons: HTMLButtonElement[]): HTMLElement {
   const node = element('div', { class: className, role: 'toolbar', 'aria-label': label }, ...buttons);
   const makeTabStop = (stop: unknown) => buttons.forEach((each) => (each.tabIndex = each === stop ? 0 : -1));
-  makeTabStop(buttons.find((each) => each.getAttribute('aria-pressed') === 'true') ?? buttons[0]);
+  const first = (selector: string) => buttons.find((each) => each.matches(selector));
+  makeTabStop(first('[aria-pressed=true]') ?? first(':not([aria-disabled=true])') ?? buttons[0]);
   node.addEventListener('focusin', (event) => makeTabStop(event.target));
   node.addEventListener('keydown', (event) => {
     const step = ARROW_STEPS[event.key];

@@ -14,3 +14,10 @@ export const signedPercent = new Intl.NumberFormat(LOCALE, {
   signDisplay: 'exceptZero',
   minimumFractionDigits: 1,
 }).format;
+export const dayAndTime = new Intl.DateTimeFormat(LOCALE, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+}).format;

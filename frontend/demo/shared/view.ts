@@ -1,29 +1,36 @@
 /** The life that the three views share: wait for the tool, draw, act, and say what went wrong. */
 import { on, textOf, type ToolResult } from './bridge';
-import { box, element, placeholder, type Child } from './dom';
+import { box, button, element, placeholder, type Child } from './dom';
+import { dayAndTime } from './format';
 import { connect, reportSize } from './host';
 import './view.css';
 
-interface View<Data> {
-  /** Takes the state that the view saved before it was put to sleep. */
-  restore(state: object): void;
-  /** Takes the result of the call that opened the view, which may have been stored for days. */
-  open(data: Data): void;
+interface View<Data, State> {
+  /**
+   * Takes the result of the call that opened the view, and what the view last saved if it is being revived.
+   * It calls no tool: reopening a chat must not raise a confirmation.
+   */
+  open(data: Data, saved: State | undefined): void;
   draw(): Child[];
 }
-
-const FRESH_MILLISECONDS = 3000;
 
 const main = element('main', {});
 const problem = element('div', { class: 'problem', role: 'alert' });
 let draw: () => Child[] = () => [element('div', { class: 'placeholder muted', role: 'status' }, 'Loading…')];
 
+/** The focused element's id, then those of the elements around it, which stand in if it goes away. */
+function focusTrail(): string[] {
+  const trail = [];
+  let node = document.hasFocus() ? document.activeElement : null;
+  for (; node && main.contains(node); node = node.parentElement) if (node.id) trail.push(node.id);
+  return trail.length > 0 ? [...trail, 'title'] : [];
+}
+
 export function redraw(): void {
-  const focusedId = main.contains(document.activeElement) && document.hasFocus() && document.activeElement?.id;
+  const trail = focusTrail();
   main.replaceChildren(box('stack', ...draw()));
-  if (focusedId) {
-    (document.getElementById(focusedId) ?? document.getElementById('title'))?.focus({ preventScroll: true });
-  }
+  const survivors = trail.flatMap((id) => document.getElementById(id) ?? []);
+  survivors[0]?.focus({ preventScroll: true });
   // A resize observer stays silent while the host keeps the view hidden.
   reportSize();
 }
@@ -52,9 +59,14 @@ export function latestOnly<Data>(accept: (data: Data) => void): (answer: Promise
   };
 }
 
-/** Hosts replay a stored result when they revive a view, and only its age gives that away. */
-export function isStale({ asOf }: { asOf: string }): boolean {
-  return Date.now() - Date.parse(asOf) > FRESH_MILLISECONDS;
+/** Says how old the data is, as a revived view may show data from days ago. */
+export function freshness(asOf: string, refresh: () => Promise<unknown>): HTMLElement {
+  const press = () => attempt('Could not refresh.', refresh);
+  return box(
+    'freshness muted small',
+    `Sample data as of ${dayAndTime(new Date(asOf))}`,
+    button({ id: 'refresh', class: 'quiet' }, press, 'Refresh'),
+  );
 }
 
 function showOnly(title: string, detail: string): void {
@@ -62,16 +74,19 @@ function showOnly(title: string, detail: string): void {
   redraw();
 }
 
-export function start<Data>(view: View<Data>): void {
+export function start<Data, State>(view: View<Data, State>): void {
+  let saved: State | undefined;
   on('ui/notifications/tool-result', (result: ToolResult) => {
     if (result.isError || !result.structuredContent) return showOnly('That did not work', textOf(result));
     draw = view.draw;
-    view.open(result.structuredContent as Data);
+    view.open(result.structuredContent as Data, saved);
     redraw();
   });
   on('ui/notifications/tool-cancelled', ({ reason }: { reason?: string }) =>
     showOnly('Cancelled', reason ?? 'The call was stopped before it finished.'),
   );
   document.body.append(main, problem);
-  connect(view.restore).then(redraw, (error: Error) => showOnly('The host refused this view', error.message));
+  connect((state) => (saved = state as State)).then(redraw, (error: Error) =>
+    showOnly('The host refused this view', error.message),
+  );
 }

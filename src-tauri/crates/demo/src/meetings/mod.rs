@@ -49,7 +49,8 @@ impl DemoServer {
         let (Participants(participants), Topic(topic)) = (input.participants, input.topic);
         self.transact(move |database, session| {
             let now = ZonedDateTime::now();
-            let time_zone = now.time_zone().iana_name().unwrap_or("local time");
+            let zone = now.time_zone().iana_name().unwrap_or("local time");
+            let time_zone = zone.trim_start_matches("Etc/").replace('_', " ");
             let days = calendar::availability(database, session, &participants)?;
             let text = format!(
                 "Free {MINUTES}-minute slots for {topic:?} with {} ({time_zone}, sample calendars). \

@@ -36,16 +36,17 @@ impl Choice for Filter {
 }
 
 impl Filter {
+    fn statuses(self) -> &'static [Status] {
+        match self {
+            Self::Open => &[Status::Pending, Status::Flagged, Status::OutcomeUnknown],
+            Self::Pending => &[Status::Pending],
+            Self::Flagged => &[Status::Flagged],
+            Self::Decided => &[Status::Approved, Status::Rejected],
+        }
+    }
+
     fn select(self, orders: &[Order]) -> impl Iterator<Item = &Order> {
-        orders.iter().filter(move |order| {
-            let decided = matches!(order.status, Status::Approved | Status::Rejected);
-            match self {
-                Self::Open => !decided,
-                Self::Pending => order.status == Status::Pending,
-                Self::Flagged => order.status == Status::Flagged,
-                Self::Decided => decided,
-            }
-        })
+        orders.iter().filter(move |order| self.statuses().contains(&order.status))
     }
 }
 
@@ -57,12 +58,10 @@ pub fn present(session: &Session, orders: &[Order], filter: Filter) -> Reply {
         dollars(filter.select(orders).map(|order| order.cents).sum()),
         bullets(filter.select(orders)),
     );
+    // The view gets every order, so that its filter needs no call.
     let filters: Vec<_> = Filter::ALL
         .iter()
-        .map(|filter| {
-            let ids: Vec<_> = filter.select(orders).map(|order| &order.id).collect();
-            json!({ "status": filter, "orderIds": ids })
-        })
+        .map(|filter| json!({ "name": filter, "statuses": filter.statuses() }))
         .collect();
     let queue = json!({
         "asOf": format!("{:.3}", Timestamp::now()),
@@ -71,7 +70,6 @@ pub fn present(session: &Session, orders: &[Order], filter: Filter) -> Reply {
         "status": filter,
         "filters": filters,
         "orders": orders,
-        "summary": format!("The orders after the user's review:{}", bullets(orders.iter())),
     });
     reply(&text, &queue)
 }
