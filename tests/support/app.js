@@ -1,0 +1,145 @@
+import { writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { Desktop } from './desktop/desktop.js';
+import { Input } from './desktop/input.js';
+import { Pages } from './desktop/pages.js';
+import { isNamed, show, startingWith } from './patterns.js';
+import { isRunning, processTree, start } from './processes.js';
+import { Scope } from './scope.js';
+import { atEnd, inTime, raceClock, until } from './waiting.js';
+import { binary, repository, Workspace } from './workspace.js';
+
+export async function launch(t, options = {}) {
+  const workspace = new Workspace(t, options);
+  const desktop = await Desktop.open(t, workspace, options);
+  workspace.env = { ...desktop.env, ...workspace.env };
+  const app = new App(workspace, desktop);
+  const keepEvidence = (test) => test.passed === false && app.saveArtifacts(test.name);
+  t.afterEach?.(keepEvidence);
+  atEnd(t, async () => {
+    await keepEvidence(t);
+    await workspace.endProcesses();
+  });
+  if (options.start !== false) await app.start(options.args);
+  return app;
+}
+
+function delegate(to, from, names) {
+  for (const name of names) to[name] = typeof from[name] === 'function' ? from[name].bind(from) : from[name];
+}
+
+class App extends Scope {
+  #desktop;
+  #input;
+  #process;
+  #pages;
+  #earlierStderr = '';
+
+  constructor(workspace, desktop) {
+    const input = new Input(desktop);
+    super(() => this.#running().shell(), input);
+    this.#desktop = desktop;
+    this.#input = input;
+    this.views = new Scope(() => this.#running().views(), input);
+    this.native = new Scope(() => this.#running().native(), input);
+    delegate(this, workspace, ['home', 'dataDir', 'settingsFile', 'env', 'writeSettings', 'cli', 'opened', 'processes']);
+    delegate(this, input, ['type', 'press', 'clickAt', 'moveTo', 'drag', 'wheel']);
+    delegate(this, desktop, ['screenshot', 'setTheme']);
+  }
+
+  #running() {
+    if (this.#process && isRunning(this.#process)) return this.#pages;
+    const end = this.#process?.exitCode ?? this.#process?.signalCode ?? 'never started';
+    throw new Error(`The app is not running (${end}).\n${this.stderr.slice(-2000)}`);
+  }
+
+  get pid() {
+    return this.#process?.pid;
+  }
+
+  get stderr() {
+    return this.#earlierStderr + (this.#process?.output.stderr ?? '');
+  }
+
+  processTree() {
+    return processTree(this.pid);
+  }
+
+  view(which) {
+    const wanted = ({ id, title }) => (which?.id ? id === which.id : isNamed(title, which));
+    return new Scope(() => this.#running().view(wanted), this.#input);
+  }
+
+  /** Starts the process and waits for nothing. */
+  spawn(args = []) {
+    this.#earlierStderr = this.stderr;
+    this.#process = start(binary, args, { env: this.env, cwd: this.home, detached: true });
+    this.#pages = new Pages(this.#desktop.accessibility, this.pid);
+  }
+
+  async start(args) {
+    this.spawn(args);
+    await this.waitFor('textbox', 'Message');
+    const [window] = await this.#running().windows();
+    await until('the window to take the keyboard', async () => (await window.states()).active);
+    // A compositor sends no input to a window that has yet to draw.
+    await until('the window to draw', () => this.screenshot().pixel(2, 2).some(Boolean));
+    // The app does not wait long for its first answer about the theme, and this process may have been slow.
+    this.setTheme();
+  }
+
+  async quit() {
+    await this.press('alt+F4');
+    return inTime('the app to quit', this.#process.exited);
+  }
+
+  async kill() {
+    this.#process.kill('SIGKILL');
+    await this.#process.exited;
+  }
+
+  async restart(args) {
+    if (isRunning(this.#process)) await this.quit();
+    await this.start(args);
+  }
+
+  async send(text) {
+    const composer = await this.fill('textbox', 'Message', text);
+    const squeezed = (words) => words.replace(/\s/g, '');
+    await until(`${show(text)} to be typed`, async () => squeezed(await composer.text()) === squeezed(text));
+    await this.waitFor('button', 'Send', { enabled: true });
+    await this.press('Return');
+    await until('the message to leave the composer', async () => !(await composer.text()).includes(text));
+  }
+
+  async answer(label) {
+    const button = await this.click('button', startingWith(label));
+    await until(`the confirmation to go after ${show(label)}`, async () => !(await button.exists()));
+  }
+
+  idle() {
+    return this.gone('button', 'Stop');
+  }
+
+  async windowRect() {
+    const [window] = await this.#running().windows();
+    return window.extents();
+  }
+
+  async resize(width, height) {
+    await this.#desktop.xdotool('getactivewindow', 'windowsize', width, height);
+    await until(`the window to be ${width}×${height}`, async () => {
+      const { rect } = await this.surface();
+      return rect.width === width && rect.height === height;
+    });
+  }
+
+  async saveArtifacts(testName) {
+    const name = `${basename(process.argv[1], '.test.js')} ${testName}`.replace(/\W+/g, '-').slice(0, 120);
+    const stem = join(repository, 'tests/artifacts', name);
+    this.screenshot().save(`${stem}.png`);
+    const outline = (scope) => raceClock(scope.tree().catch(String), 8000, () => 'No answer.');
+    const trees = await Promise.all([this, this.views, this.native].map(outline));
+    writeFileSync(`${stem}.txt`, [...trees, this.stderr].join('\n'));
+  }
+}

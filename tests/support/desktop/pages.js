@@ -1,0 +1,110 @@
+// Finds the webviews in the app's window. GTK's part of the tree is served by the app, and each page by its own process.
+import { TITLE_MARK } from '../fixture/page.js';
+import { NotYet, raceClock, unlessGone } from '../waiting.js';
+
+/** A view that takes longer than this to answer is left out, until it does. */
+const PATIENCE = 5000;
+
+/** The toolkit's side of one webview. */
+class Page {
+  constructor(webview, root) {
+    Object.assign(this, { webview, root });
+  }
+
+  /** The page's own document, or with `depth` 1 that of the frame in it. */
+  async document(depth) {
+    const DOCUMENT = 95;
+    let level = [this.root];
+    while (level.length) {
+      const roles = await Promise.all(level.map((node) => node.role()));
+      const document = level[roles.indexOf(DOCUMENT)];
+      if (document && depth-- === 0) return document;
+      level = (await Promise.all(level.map((node) => node.children()))).flat();
+    }
+    throw new NotYet('the page has not loaded');
+  }
+
+  async surface() {
+    const [viewport] = await this.root.children();
+    if (!viewport) throw new NotYet('the page has not loaded');
+    // GTK answers for a webview with the rectangle of its container.
+    const [rect, clip] = await Promise.all([viewport.extents(), this.webview.extents()]);
+    return { rect, clip };
+  }
+}
+
+async function pagesUnder(node) {
+  const children = await node.children();
+  const root = children.find(({ owner }) => owner !== node.owner) ?? (!children.length && (await node.embeddedPage()));
+  if (root) return [new Page(node, root)];
+  return (await Promise.all(children.map(pagesUnder))).flat();
+}
+
+/** Each method gives the roots of a scope: `{ node, page }`. */
+export class Pages {
+  #findApplication;
+  #application;
+  #shell;
+  #unanswered = new Map();
+
+  constructor(accessibility, pid) {
+    this.#findApplication = () => accessibility.application(pid);
+  }
+
+  async windows() {
+    this.#application ??= await this.#findApplication();
+    return this.#application.children();
+  }
+
+  async #all() {
+    const [main] = await this.windows();
+    const pages = main ? await pagesUnder(main) : [];
+    if (!pages.length) throw new NotYet('the window has no webview');
+    return pages;
+  }
+
+  async shell() {
+    // The document is new after a reload.
+    if (await this.#shell?.node.states().then(({ defunct }) => !defunct, () => false)) return [this.#shell];
+    const [page] = await this.#all();
+    this.#shell = { page, node: await page.document(0) };
+    return [this.#shell];
+  }
+
+  async native() {
+    return (await this.windows()).slice(1).map((node) => ({ node, included: true }));
+  }
+
+  async views() {
+    return (await Promise.all(await this.#lookUps())).filter(Boolean);
+  }
+
+  /** The first view to answer for which `wanted({ title, id })` holds. */
+  async view(wanted) {
+    const ifWanted = async (lookUp) => {
+      const view = await lookUp;
+      if (!view || !wanted(view)) throw new NotYet();
+      return [view];
+    };
+    return Promise.any((await this.#lookUps()).map(ifWanted)).catch(() => []);
+  }
+
+  async #lookUps() {
+    const [, ...views] = await this.#all();
+    return views.map((page) => {
+      const { key } = page.root;
+      if (!this.#unanswered.has(key)) {
+        // A spare webview holds no view.
+        const lookUp = unlessGone(lookUpView(page)).finally(() => this.#unanswered.delete(key));
+        this.#unanswered.set(key, raceClock(lookUp, PATIENCE, () => {}));
+      }
+      return this.#unanswered.get(key);
+    });
+  }
+}
+
+async function lookUpView(page) {
+  const node = await page.document(1);
+  const title = await node.documentTitle();
+  return { page, node, isView: true, title: title.replace(TITLE_MARK, ''), id: title.match(TITLE_MARK)?.[1] };
+}
