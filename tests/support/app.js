@@ -84,6 +84,7 @@ class App extends Scope {
     await until('the window to take the keyboard', async () => (await window.states()).active);
     // A compositor sends no input to a window that has yet to draw.
     await until('the window to draw', () => this.screenshot().pixel(2, 2).some(Boolean));
+    await this.#desktop.parkPointer();
     // The app does not wait long for its first answer about the theme, and this process may have been slow.
     this.setTheme();
   }

@@ -45,6 +45,11 @@ export class Desktop {
     return stdout;
   }
 
+  /** Out of the window, so that nothing is hovered. Weston sums the motions, and the first corner sets its sum right. */
+  async parkPointer() {
+    await this.xdotool('mousemove', 0, 0, 'mousemove', this.size.width - 1, this.size.height - 1);
+  }
+
   screenshot(rect) {
     return readScreen(join(this.#folder, 'Xvfb_screen0'), rect);
   }
@@ -65,8 +70,7 @@ export class Desktop {
     const args = ['-displayfd', '1', ...screen, '-nolisten', 'tcp', '-noreset', '-nocursor', '-r', '-s', '0'];
     const [, number] = await this.#start('Xvfb', args, (output) => output.match(/^(\d+)\n/));
     this.env.DISPLAY = this.#ownEnv.DISPLAY = `:${number}`;
-    // Out of the window, so that nothing starts out hovered.
-    await this.xdotool('mousemove', this.size.width - 1, this.size.height - 1);
+    await this.parkPointer();
   }
 
   async #startBus(theme) {
