@@ -15,10 +15,11 @@ use vitrine_settings::Transport;
 
 use crate::{
     RequestError, Server,
+    caller::Caller,
     failure::Failure,
     questions::Responder,
     subscriptions,
-    wire::{Call, OnProgress, Wire},
+    wire::{Call, Wire},
 };
 
 const LOG_LEVEL: &str = "debug";
@@ -130,9 +131,9 @@ impl Connection {
         &self,
         method: &str,
         params: Value,
-        on_progress: Option<OnProgress>,
+        caller: Option<&Arc<Caller>>,
     ) -> Result<Value, RequestError> {
-        let call = Call::new(&self.wire, on_progress);
+        let call = Call::new(&self.wire, caller.cloned().unwrap_or_default());
         tokio::select! {
             biased;
             answer = self.send(method, params, &call) => answer,
@@ -154,6 +155,7 @@ impl Connection {
             params["_meta"]["io.modelcontextprotocol/logLevel"] = LOG_LEVEL.into();
         }
         let mut request = CustomRequest::new(method, Some(params));
+        request.extensions.insert(call.caller.clone());
         if !self.rmcp_reads_result(method) {
             request.extensions.insert(Arc::downgrade(call));
         }

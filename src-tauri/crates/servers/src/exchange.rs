@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use crate::{
-    RequestError, connection::Connection, questions, subscriptions, tasks, wire::OnProgress,
+    RequestError, caller::Caller, connection::Connection, questions, subscriptions, tasks,
 };
 
 const MAX_ROUNDS: u32 = 32;
@@ -16,7 +16,7 @@ pub async fn run(
     connection: &Arc<Connection>,
     method: &str,
     params: Value,
-    on_progress: Option<OnProgress>,
+    caller: &Arc<Caller>,
 ) -> Result<Value, RequestError> {
     let mut params = match params {
         Value::Null => json!({}),
@@ -26,6 +26,8 @@ pub async fn run(
     if let "resources/subscribe" | "resources/unsubscribe" = method {
         let uri = params["uri"].as_str();
         let uri = uri.ok_or_else(|| invalid("A subscription needs a `uri`."))?;
+        // These outlast their caller, so the transports do not count them.
+        caller.dispatch()?;
         return match method {
             "resources/subscribe" => subscriptions::subscribe(connection, uri).await,
             _ => subscriptions::unsubscribe(connection, uri).await,
@@ -35,7 +37,8 @@ pub async fn run(
     if legacy_task {
         params["task"] = json!({});
     }
-    let outcome = match answer_questions(connection, method, params, &on_progress).await {
+    let on_progress = caller.on_progress.clone();
+    let outcome = match answer_questions(connection, method, params, caller).await {
         Ok(task) if task["resultType"] == "task" => {
             tasks::follow(connection, task, on_progress).await
         }
@@ -64,11 +67,15 @@ async fn answer_questions(
     connection: &Connection,
     method: &str,
     params: Value,
-    on_progress: &Option<OnProgress>,
+    caller: &Arc<Caller>,
 ) -> Result<Value, RequestError> {
+    // A legacy server asks by requests of its own, so large arguments need no copy.
+    if !connection.modern {
+        return connection.request(method, params, Some(caller)).await;
+    }
     let mut next = params.clone();
     for round in 0..MAX_ROUNDS {
-        let mut result = connection.request(method, next, on_progress.clone()).await?;
+        let mut result = connection.request(method, next, Some(caller)).await?;
         if result["resultType"] != "input_required" {
             return Ok(result);
         }

@@ -125,7 +125,7 @@ impl Opener<'_> {
                 preferred_versions: vec![ProtocolVersion::V_2026_07_28],
             },
         };
-        let responder = Responder(wire.clone());
+        let responder = Responder::new(wire.clone(), matches!(era, Era::Legacy));
         // A token of rmcp's own, so that it reads a refusal that the server's exit follows closely.
         let end = CancellationToken::new();
         let serving = serve_client_with_lifecycle_and_ct(responder, transport, lifecycle, end);

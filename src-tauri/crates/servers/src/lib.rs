@@ -4,10 +4,12 @@
 //! or `remote`. Everything that a server says passes the `wire` before rmcp sees it.
 
 mod api;
+mod caller;
 mod connection;
 mod exchange;
 mod failure;
 mod handshake;
+mod hosted;
 mod json;
 mod lists;
 mod log;

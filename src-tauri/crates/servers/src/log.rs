@@ -3,7 +3,8 @@
 use std::{cmp::Reverse, collections::VecDeque};
 
 use parking_lot::Mutex;
-use vitrine_settings::Transport;
+
+use vitrine_settings::{ServerSettings, Settings};
 
 use crate::LogLine;
 
@@ -12,6 +13,7 @@ const MAX_BYTES: usize = 128 * 1024;
 const MAX_LINES: usize = 1000;
 const MAX_LINE_BYTES: usize = 4096;
 const FAILURE_LINES: usize = 40;
+const SHORTEST_SECRET: usize = 4;
 
 #[derive(Default)]
 pub struct Log(Mutex<Tail>);
@@ -34,9 +36,15 @@ struct Entry {
 
 impl Log {
     /// Adds to the secrets; those of earlier settings may still be in the tail.
-    pub fn hide_secrets_of(&self, transport: &Transport) {
+    pub fn hide_secrets_of(&self, server: &ServerSettings) {
+        let secrets = Settings { servers: vec![server.clone()], ..Settings::default() }.secrets();
+        // A key of many lines may be printed one line at a time.
+        self.hide(secrets.iter().flat_map(|secret| secret.expose().lines()).map(String::from));
+    }
+
+    pub fn hide(&self, more: impl IntoIterator<Item = String>) {
         let secrets = &mut self.0.lock().secrets;
-        secrets.extend(secrets_of(transport));
+        secrets.extend(more.into_iter().filter(|secret| secret.len() >= SHORTEST_SECRET));
         secrets.sort_by_cached_key(|secret| (Reverse(secret.len()), secret.clone()));
         secrets.dedup();
     }
@@ -141,42 +149,4 @@ fn without_escapes(text: &str) -> String {
         }
     }
     plain
-}
-
-fn secrets_of(transport: &Transport) -> Vec<String> {
-    let mut secrets = Vec::new();
-    let mut consider = |name: &str, value: &str| {
-        // A server may print `Bearer abc` as `abc`, and a key of many lines one line at a time.
-        let lines = value.lines().map(str::trim);
-        let parts = lines.chain(value.rsplit(' ').next());
-        secrets.extend(parts.filter(|part| is_secret(name, part)).map(String::from));
-    };
-    let named = match transport {
-        Transport::Stdio(stdio) => &stdio.env,
-        Transport::Remote(remote) => {
-            consider("password", remote.url.password().unwrap_or_default());
-            for (name, value) in remote.url.query_pairs() {
-                consider(&name, &value);
-            }
-            if let Some(secret) = &remote.oauth.client_secret {
-                consider("secret", secret.expose());
-            }
-            &remote.headers
-        }
-    };
-    for (name, value) in named {
-        consider(name, value.expose());
-    }
-    secrets
-}
-
-/// Hiding every `true` and every path would leave a log that nobody can read.
-fn is_secret(name: &str, value: &str) -> bool {
-    let name = name.to_lowercase();
-    let telling = ["auth", "cookie", "key", "pass", "secret", "token"];
-    if telling.iter().any(|word| name.contains(word)) {
-        value.len() >= 4
-    } else {
-        value.len() >= 8 && !value.starts_with('/')
-    }
 }

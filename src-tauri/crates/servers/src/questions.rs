@@ -14,6 +14,7 @@ use url::Url;
 
 use crate::{
     RequestError,
+    hosted::HostedTasks,
     slot::Slot,
     wire::{VERBATIM, Wire},
 };
@@ -21,7 +22,45 @@ use crate::{
 const MAX_OPEN_QUESTIONS: usize = 16;
 const USER_REFUSED: ErrorCode = ErrorCode(-1);
 
-pub struct Responder(pub Arc<Wire>);
+pub struct Responder {
+    wire: Arc<Wire>,
+    /// Only a legacy server asks its questions as tasks.
+    tasks: Option<HostedTasks>,
+}
+
+impl Responder {
+    pub fn new(wire: Arc<Wire>, legacy: bool) -> Self {
+        let hosts_tasks = legacy && wire.slot.shared.options.interactive;
+        Self { wire, tasks: hosts_tasks.then(HostedTasks::default) }
+    }
+
+    async fn respond(&self, method: String, params: Value) -> Result<Value, ErrorData> {
+        let Some(tasks) = &self.tasks else {
+            return answer(&self.wire, &method, params).await;
+        };
+        match &*method {
+            "tasks/list" => Ok(tasks.list()),
+            "tasks/get" => tasks.get(&params),
+            "tasks/result" => tasks.result(&params).await,
+            "tasks/cancel" => tasks.cancel(&params).await,
+            "elicitation/create" | "sampling/createMessage" if params["task"].is_object() => {
+                let wire = self.wire.clone();
+                tasks
+                    .start(async move { while_wanted(&wire, answer(&wire, &method, params)).await })
+            }
+            _ => answer(&self.wire, &method, params).await,
+        }
+    }
+}
+
+async fn while_wanted<T>(wire: &Wire, work: impl Future<Output = T>) -> Option<T> {
+    tokio::select! {
+        biased;
+        done = work => Some(done),
+        () = wire.abandoned.notified() => None,
+        () = wire.end.cancelled() => None,
+    }
+}
 
 impl Service<RoleClient> for Responder {
     async fn handle_request(
@@ -31,16 +70,14 @@ impl Service<RoleClient> for Responder {
     ) -> Result<ClientResult, ErrorData> {
         let method = request.method().to_owned();
         let params = match request {
-            ServerRequest::CustomRequest(request) => request.params.unwrap_or_default(),
-            _ => Value::Null,
+            ServerRequest::CustomRequest(request) => request.params,
+            _ => None,
         };
+        let params = params.and_then(|mut params| params.get_mut(VERBATIM).map(Value::take));
         let unwanted = || ErrorData::new(USER_REFUSED, "The request was cancelled.", None);
-        let result = tokio::select! {
-            biased;
-            result = answer(&self.0, &method, params[VERBATIM].clone()) => result?,
-            () = context.ct.cancelled() => return Err(unwanted()),
-            () = self.0.abandoned.notified() => return Err(unwanted()),
-        };
+        let work = while_wanted(&self.wire, self.respond(method, params.unwrap_or_default()));
+        let result =
+            context.ct.run_until_cancelled(work).await.flatten().ok_or_else(unwanted)??;
         Ok(ClientResult::CustomResult(CustomResult(result)))
     }
 
@@ -53,11 +90,17 @@ impl Service<RoleClient> for Responder {
     }
 
     fn get_info(&self) -> ClientConfig {
-        let about = json!({
+        let mut about = json!({
             "protocolVersion": "2025-11-25",
             "clientInfo": { "name": "vitrine", "title": "Vitrine", "version": env!("CARGO_PKG_VERSION") },
-            "capabilities": capabilities(&self.0.slot),
+            "capabilities": capabilities(&self.wire.slot),
         });
+        if self.tasks.is_some() {
+            let requests =
+                json!({ "sampling": { "createMessage": {} }, "elicitation": { "create": {} } });
+            about["capabilities"]["tasks"] =
+                json!({ "list": {}, "cancel": {}, "requests": requests });
+        }
         serde_json::from_value(about).expect("a valid description of a client")
     }
 }

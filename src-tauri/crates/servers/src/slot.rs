@@ -9,8 +9,14 @@ use tokio_util::sync::CancellationToken;
 use vitrine_settings::ServerSettings;
 
 use crate::{
-    RequestError, RequestOptions, Server, ServerStatus, connection::Connection, exchange, log::Log,
-    oauth::Authorization, servers::Shared, supervisor,
+    RequestError, RequestOptions, Server, ServerStatus,
+    caller::{Caller, Waiting},
+    connection::Connection,
+    exchange,
+    log::Log,
+    oauth::Authorization,
+    servers::Shared,
+    supervisor,
 };
 
 pub struct Slot {
@@ -111,9 +117,7 @@ impl Slot {
         if settings.disabled || state.run.is_cancelled() {
             return state.disconnect(ServerStatus::Disabled, Link::Down);
         }
-        if let Ok(transport) = &settings.transport {
-            self.log.hide_secrets_of(transport);
-        }
+        self.log.hide_secrets_of(settings);
         state.disconnect(ServerStatus::Starting, Link::Connecting);
         let supervisor = supervisor::supervise(self.clone(), state.run.clone());
         self.shared.runtime.spawn(supervisor);
@@ -191,12 +195,14 @@ impl Slot {
             }
             connection = self.connection() => connection.map_err(RequestError::NotSent)?,
         };
+        let caller = Waiting(Caller::new(options.progress));
         let outcome = tokio::select! {
             biased;
-            outcome = exchange::run(&connection, method, params, options.progress) => outcome,
+            outcome = exchange::run(&connection, method, params, &caller.0) => outcome,
             () = options.cancel.cancelled() => Err(RequestError::Cancelled),
             failure = connection.wire.closed() => Err(RequestError::Unanswered(failure.reason)),
         };
+        let outcome = outcome.map_err(|error| caller.0.conclude(error));
         if outcome.is_err() {
             // The caller will look at the status next.
             self.until(|state| !state.link.is_stale()).await;

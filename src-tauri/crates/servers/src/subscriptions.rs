@@ -99,11 +99,10 @@ async fn keep_listening(
             Err(error) => (None, Err(error)),
         };
         let refused = matches!(outcome, Err(ServiceError::McpError(_)));
-        match acknowledge.take() {
-            Some(acknowledge) => drop(acknowledge.send(outcome)),
+        let awaited = acknowledge.take().is_some_and(|first| first.send(outcome).is_ok());
+        if !awaited && subscription.is_some() {
             // Anything may have changed while nobody listened.
-            None if outcome.is_ok() => wire.list_changed.iter().for_each(Notify::notify_one),
-            None => {}
+            wire.list_changed.iter().for_each(Notify::notify_one);
         }
         match subscription {
             Some(subscription) => ended(subscription).await,

@@ -6,10 +6,7 @@ use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use crate::{
-    Progress, RequestError,
-    connection::Connection,
-    questions,
-    wire::{Call, OnProgress},
+    Progress, RequestError, caller::OnProgress, connection::Connection, questions, wire::Call,
 };
 
 /// Cancels its task at the server unless it has ended.
@@ -117,7 +114,7 @@ pub async fn follow_legacy(
         state = task.poll(&state).await.map_err(lost_track)?;
     }
     // This request stays open until the task ends, and brings the server's questions with it.
-    let call = Call::new(&connection.wire, None);
+    let call = Call::new(&connection.wire, Arc::default());
     let result = connection.send("tasks/result", task.name.clone(), &call);
     let watch = async {
         while let Some("working" | "input_required") = state["status"].as_str() {

@@ -1,6 +1,6 @@
 //! The one transport that rmcp is given, whatever carries the bytes.
 
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 
 use futures::{FutureExt, TryFutureExt, future::BoxFuture};
 use rmcp::{
@@ -14,14 +14,31 @@ use rmcp::{
 use serde_json::Value;
 use tokio::sync::mpsc;
 
-use crate::{failure::Failure, remote::Endpoint, wire::Call};
+use crate::{caller::Caller, failure::Failure, remote::Endpoint, wire::Call};
 
 type Sending = BoxFuture<'static, Result<(), Failure>>;
+
+/// A message as it goes out.
+pub struct Outgoing {
+    pub bytes: Vec<u8>,
+    pub caller: Arc<Caller>,
+}
+
+impl From<&ClientJsonRpcMessage> for Outgoing {
+    fn from(message: &ClientJsonRpcMessage) -> Self {
+        let caller = match message {
+            ClientJsonRpcMessage::Request(sent) => sent.request.extensions().get().cloned(),
+            _ => None,
+        };
+        let bytes = serde_json::to_vec(message).expect("parameters are always an object");
+        Self { bytes, caller: caller.unwrap_or_default() }
+    }
+}
 
 pub enum Transport {
     /// Stdio and HTTP+SSE: one way out, and one stream of envelopes back.
     Duplex {
-        send: Box<dyn Fn(Vec<u8>) -> Sending + Send>,
+        send: Box<dyn Fn(Outgoing) -> Sending + Send>,
         received: mpsc::Receiver<Value>,
     },
     Streamable(StreamableHttpClientTransport<Endpoint>),
@@ -29,7 +46,7 @@ pub enum Transport {
 
 impl Transport {
     pub fn duplex(
-        send: impl Fn(Vec<u8>) -> Sending + Send + 'static,
+        send: impl Fn(Outgoing) -> Sending + Send + 'static,
     ) -> (Self, mpsc::Sender<Value>) {
         let (envelopes, received) = mpsc::channel(16);
         let send = Box::new(send);
@@ -46,7 +63,7 @@ impl rmcp::transport::Transport<RoleClient> for Transport {
     ) -> impl Future<Output = Result<(), Failure>> + Send + 'static {
         register_call(&mut message);
         match self {
-            Self::Duplex { send, .. } => send(encode(&message)),
+            Self::Duplex { send, .. } => send(Outgoing::from(&message)),
             Self::Streamable(transport) => transport.send(message).map_err(Failure::from).boxed(),
         }
     }
@@ -68,10 +85,6 @@ impl rmcp::transport::Transport<RoleClient> for Transport {
             Self::Streamable(transport) => Ok(transport.close().await?),
         }
     }
-}
-
-pub fn encode(message: &ClientJsonRpcMessage) -> Vec<u8> {
-    serde_json::to_vec(message).expect("parameters are always an object")
 }
 
 /// This is the first place where a request's id is known, and no answer can have come yet.

@@ -15,15 +15,15 @@ use serde_json::{Value, json};
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Progress, RequestError, failure::Failure, json, lists::Topic, slot::Slot};
+use crate::{
+    Progress, RequestError, caller::Caller, failure::Failure, json, lists::Topic, slot::Slot,
+};
 
 /// A server's request keeps its parameters under this key, where rmcp leaves them alone.
 pub const VERBATIM: &str = "verbatim";
 
 const LOG_LEVELS: [&str; 8] =
     ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
-
-pub type OnProgress = Arc<dyn Fn(Progress) + Send + Sync>;
 
 pub struct Wire {
     pub slot: Arc<Slot>,
@@ -46,17 +46,17 @@ pub struct Wire {
 pub struct Call {
     wire: Arc<Wire>,
     id: OnceLock<i64>,
-    on_progress: Option<OnProgress>,
+    pub caller: Arc<Caller>,
     pub progressed: Notify,
     pub answer: Mutex<Option<Result<Value, RequestError>>>,
 }
 
 impl Call {
-    pub fn new(wire: &Arc<Wire>, on_progress: Option<OnProgress>) -> Arc<Self> {
+    pub fn new(wire: &Arc<Wire>, caller: Arc<Caller>) -> Arc<Self> {
         Arc::new(Self {
             wire: wire.clone(),
             id: OnceLock::new(),
-            on_progress,
+            caller,
             progressed: Notify::new(),
             answer: Mutex::default(),
         })
@@ -193,7 +193,7 @@ impl Wire {
             "notifications/progress" => {
                 let call = self.call(&params["progressToken"])?;
                 call.progressed.notify_one();
-                call.on_progress.as_ref()?(Progress::deserialize(params).ok()?);
+                call.caller.on_progress.as_ref()?(Progress::deserialize(params).ok()?);
             }
             "notifications/message" => self.log(&params),
             "notifications/resources/updated" | "notifications/elicitation/complete" => {

@@ -141,9 +141,7 @@ impl Authorization {
         let stored = Grant::load(&self.keychain, &self.server).await;
         // Tokens go only to the address that they were issued for.
         if let Some(grant) = stored.filter(|grant| grant.is_for(&self.url, &self.settings)) {
-            let mut state = self.state.lock();
-            state.grant = Some(Arc::new(grant));
-            state.stored = true;
+            self.adopt(grant, true);
         }
     }
 
@@ -153,9 +151,14 @@ impl Authorization {
             let text = format!("The sign-in lasts only until Vitrine quits: {error}");
             self.log.message("warning", &text);
         }
+        self.adopt(grant, saved.is_ok());
+    }
+
+    fn adopt(&self, grant: Grant, stored: bool) {
+        self.log.hide([grant.access_token()]);
         let mut state = self.state.lock();
         state.grant = Some(Arc::new(grant));
-        state.stored = saved.is_ok();
+        state.stored = stored;
     }
 
     async fn refresh_once(&self, stale: &str) -> Result<Option<String>, String> {

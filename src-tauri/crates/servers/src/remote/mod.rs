@@ -16,6 +16,7 @@ use url::{Host, Url};
 use vitrine_settings::RemoteSettings;
 
 use crate::{
+    caller::Caller,
     failure::{Cause, Failure, root_cause},
     oauth::Authorization,
     wire::Wire,
@@ -142,17 +143,17 @@ impl Endpoint {
     }
 
     /// Sends a message. A failure that holds for every later message too loses the connection.
-    async fn post(&self, request: RequestBuilder) -> Result<Response, Failure> {
-        self.send(request).await.inspect_err(|failure| {
+    async fn post(&self, request: RequestBuilder, caller: &Caller) -> Result<Response, Failure> {
+        self.send(request, caller).await.inspect_err(|failure| {
             if let Cause::Unreachable | Cause::SignIn | Cause::Unusable = failure.cause {
                 self.wire.lose(failure.clone());
             }
         })
     }
 
-    async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
+    async fn send(&self, request: RequestBuilder, caller: &Caller) -> Result<Response, Failure> {
         let Some(authorization) = &self.authorization else {
-            let response = self.send_once(&request, None).await?;
+            let response = self.send_once(&request, caller, None).await?;
             if response.status() == StatusCode::UNAUTHORIZED {
                 let reason = "The server refused the credentials in the settings (HTTP 401).";
                 return Err(Cause::Unusable.because(reason));
@@ -160,13 +161,13 @@ impl Endpoint {
             return Ok(response);
         };
         let token = authorization.token().await?;
-        let mut response = self.send_once(&request, token.as_deref()).await?;
+        let mut response = self.send_once(&request, caller, token.as_deref()).await?;
         // A 401 means that the request did not run, so it is safe to repeat.
         if response.status() == StatusCode::UNAUTHORIZED
             && let Some(refused) = token
             && let Some(fresh) = authorization.refresh(refused).await?
         {
-            response = self.send_once(&request, Some(&fresh)).await?;
+            response = self.send_once(&request, caller, Some(&fresh)).await?;
         }
         let challenges = response.headers().get_all(WWW_AUTHENTICATE).iter();
         let challenges: Vec<_> = challenges.flat_map(HeaderValue::to_str).collect();
@@ -183,6 +184,7 @@ impl Endpoint {
     async fn send_once(
         &self,
         request: &RequestBuilder,
+        caller: &Caller,
         token: Option<&str>,
     ) -> Result<Response, Failure> {
         let invalid = || Cause::Rejected.because("The request is not valid HTTP.");
@@ -190,8 +192,16 @@ impl Endpoint {
         if let Some(token) = token {
             request = request.bearer_auth(token);
         }
-        request.send().await.map_err(|error| {
-            let unsent = error.is_connect() || error.is_builder();
+        caller.dispatch()?;
+        let sent = request.send().await;
+        let unsent = match &sent {
+            Ok(response) => turns_away(response.status()),
+            Err(error) => error.is_connect() || error.is_builder(),
+        };
+        if unsent {
+            caller.turned_away();
+        }
+        sent.map_err(|error| {
             let origin = self.url.origin().ascii_serialization();
             let cause = root_cause(&error.without_url());
             if unsent {
@@ -207,6 +217,15 @@ impl Endpoint {
 pub fn has_credentials(settings: &RemoteSettings) -> bool {
     let is_authorization = |name: &String| name.eq_ignore_ascii_case(AUTHORIZATION.as_str());
     settings.headers.keys().any(is_authorization) || !settings.url.username().is_empty()
+}
+
+/// Whether a status shows that the request did not run. A time-out's 408, a 303 after the fact and
+/// every 5xx do not.
+fn turns_away(status: StatusCode) -> bool {
+    matches!(
+        status.as_u16(),
+        301 | 302 | 307 | 308 | 400..=407 | 410..=417 | 421 | 422 | 426 | 428 | 429 | 431
+    )
 }
 
 fn is_event_stream(response: &Response) -> bool {
@@ -245,10 +264,10 @@ impl From<Refusal> for Failure {
         } else {
             reason += &format!(": {}", &text[..text.floor_char_boundary(300)]);
         }
-        if refusal.status.is_server_error() {
-            Cause::Broken.because(reason)
-        } else {
+        if turns_away(refusal.status) {
             Cause::Rejected.because(reason)
+        } else {
+            Cause::Broken.because(reason)
         }
     }
 }

@@ -14,6 +14,7 @@ use super::{
     is_event_stream, is_loopback,
 };
 use crate::{
+    caller::Caller,
     failure::{Cause, Failure},
     transport::Transport,
     wire::Wire,
@@ -25,7 +26,7 @@ const FIRST_EVENT_DEADLINE: Duration = Duration::from_secs(5);
 impl Endpoint {
     pub async fn sse(self) -> Result<Transport, Failure> {
         let request = self.request(Method::GET, &self.url, EVENT_STREAM);
-        let response = self.send(request).await?;
+        let response = self.send(request, &Caller::default()).await?;
         if !response.status().is_success() {
             return Err(Refusal::read(response).await.into());
         }
@@ -38,10 +39,10 @@ impl Endpoint {
         let inbox = self.inbox(&named.ok().flatten().ok_or_else(other_protocol)?)?;
         let wire = self.wire.clone();
         let (transport, envelopes) = Transport::duplex(move |message| {
-            let request = self.request(Method::POST, &inbox, "*/*").body(message);
+            let request = self.request(Method::POST, &inbox, "*/*").body(message.bytes);
             let endpoint = self.clone();
             async move {
-                let response = endpoint.post(request).await?;
+                let response = endpoint.post(request, &message.caller).await?;
                 if response.status().is_success() {
                     return Ok(());
                 }

@@ -34,8 +34,9 @@ use super::{
     is_event_stream,
 };
 use crate::{
+    caller::Caller,
     failure::{Cause, Failure},
-    transport::{Transport, encode},
+    transport::{Outgoing, Transport},
 };
 
 const SESSION: &str = "mcp-session-id";
@@ -81,14 +82,14 @@ impl Endpoint {
         &self,
         method: Method,
         session: Option<&str>,
-        headers: Headers,
+        headers: &Headers,
     ) -> RequestBuilder {
         let accept = match method {
             Method::GET => EVENT_STREAM,
             _ => JSON_OR_EVENTS,
         };
         let request = self.request(method, &self.url, accept);
-        let request = request.headers(HeaderMap::from_iter(headers));
+        let request = request.headers(HeaderMap::from_iter(headers.clone()));
         match session {
             Some(session) => request.header(SESSION, session),
             None => request,
@@ -117,10 +118,33 @@ impl Endpoint {
         replaced.boxed()
     }
 
+    /// The specification says 404, but servers built on the TypeScript SDK's example say 400. rmcp
+    /// repeats the request in a new session, so a 400 counts only if a mere ping gets one too.
+    async fn has_expired(
+        &self,
+        session: Option<&str>,
+        headers: &Headers,
+        refusal: &Refusal,
+    ) -> bool {
+        match refusal.status {
+            StatusCode::NOT_FOUND => session.is_some(),
+            StatusCode::BAD_REQUEST if session.is_some() => {
+                let ping = json!({ "jsonrpc": "2.0", "id": uuid::Uuid::new_v4().to_string(), "method": "ping" });
+                let ping = self.in_session(Method::POST, session, headers).body(ping.to_string());
+                let answer = self.send(ping, &Caller::default()).await;
+                answer.is_ok_and(|answer| answer.status() == StatusCode::BAD_REQUEST)
+            }
+            _ => false,
+        }
+    }
+
     fn refused(&self, refusal: Refusal, id: Option<&RequestId>) -> Result<Answer, Error> {
         // A server that refuses early has not read the id.
         let error = serde_json::from_slice::<Value>(&refusal.body).unwrap_or_default();
-        if id.is_some() && error["error"]["code"].is_i64() && error.get("jsonrpc").is_some() {
+        let is_rpc = error["error"]["code"].is_i64() && error.get("jsonrpc").is_some();
+        // A gateway that gave up does not speak for the server.
+        let from_gateway = matches!(refusal.status.as_u16(), 408 | 502..=504);
+        if id.is_some() && is_rpc && !from_gateway {
             let response = json!({ "id": id, "error": error["error"] });
             if let Some(answer) = as_answer(self.wire.read_message(response), None) {
                 return Ok(answer);
@@ -152,12 +176,13 @@ impl StreamableHttpClient for Endpoint {
             }
             _ => None,
         };
-        let request = self.in_session(Method::POST, session.as_deref(), headers);
-        let response = self.post(request.body(encode(&message))).await;
+        let request = self.in_session(Method::POST, session.as_deref(), &headers);
+        let Outgoing { bytes, caller } = Outgoing::from(&message);
+        let response = self.post(request.body(bytes), &caller).await;
         let response = response.map_err(Error::Client)?;
         if !response.status().is_success() {
             let refusal = Refusal::read(response).await;
-            if session.is_some() && is_unknown_session(&refusal) {
+            if self.has_expired(session.as_deref(), &headers, &refusal).await {
                 return Err(Error::SessionExpired);
             }
             return self.refused(refusal, id);
@@ -190,13 +215,13 @@ impl StreamableHttpClient for Endpoint {
         _: Option<String>,
         headers: Headers,
     ) -> Result<Events, Error> {
-        let mut request = self.in_session(Method::GET, session.as_deref(), headers);
+        let mut request = self.in_session(Method::GET, session.as_deref(), &headers);
         if let Some(last_event) = last_event {
             request = request.header("last-event-id", last_event);
         }
         // Of the errors, rmcp gives up on this one and retries the others.
         let give_up = Error::ServerDoesNotSupportSse;
-        let response = match self.send(request).await {
+        let response = match self.send(request, &Caller::default()).await {
             Ok(response) => response,
             Err(failure) if failure.cause == Cause::Broken => return Err(Error::Client(failure)),
             Err(failure) => {
@@ -212,7 +237,9 @@ impl StreamableHttpClient for Endpoint {
         }
         let refusal = Refusal::read(response).await;
         // Many servers have no route for GET at all, and that is a 404 too.
-        if self.history.streamed.load(Relaxed) && is_unknown_session(&refusal) {
+        if self.history.streamed.load(Relaxed)
+            && self.has_expired(session.as_deref(), &headers, &refusal).await
+        {
             Err(Error::SessionExpired)
         } else if refusal.status.is_server_error() || refusal.status == StatusCode::CONFLICT {
             Err(Error::Client(refusal.into()))
@@ -229,20 +256,11 @@ impl StreamableHttpClient for Endpoint {
         headers: Headers,
     ) -> Result<(), Error> {
         if self.wire.failure().is_none() {
-            let request = self.in_session(Method::DELETE, Some(&session), headers);
-            let _ = timeout(GOODBYE_DEADLINE, self.send(request)).await;
+            let request = self.in_session(Method::DELETE, Some(&session), &headers);
+            let _ = timeout(GOODBYE_DEADLINE, self.send(request, &Caller::default())).await;
         }
         Ok(())
     }
-}
-
-/// The specification says 404, but servers built on the TypeScript SDK's example say 400.
-fn is_unknown_session(refusal: &Refusal) -> bool {
-    let text = String::from_utf8_lossy(&refusal.body).to_lowercase();
-    let phrases = ["session id", "session not found", "server not initialized"];
-    refusal.status == StatusCode::NOT_FOUND
-        || refusal.status == StatusCode::BAD_REQUEST
-            && phrases.iter().any(|phrase| text.contains(phrase))
 }
 
 fn as_event(envelope: Value) -> Sse {

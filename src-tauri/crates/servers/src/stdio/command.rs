@@ -26,10 +26,11 @@ const INHERITED: &[&str] = &[
     "PROCESSOR_ARCHITECTURE",
 ];
 const INHERITED_PREFIXES: [&str; 2] = ["LC_", "XDG_"];
+const OURSELVES: &str = "vitrine";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Search {
-    /// The login shell is asked only if our own PATH lacks the command.
+    /// The login shell is not asked about a command with a path, or one that a terminal's PATH has.
     Quick,
     LoginShell,
 }
@@ -71,9 +72,15 @@ pub async fn prepare(
     let mut shell_trouble = None;
     let is_bare = Path::new(&settings.command).components().count() == 1;
     let mut program = find(&settings.command, &path, &folder);
-    if search == Search::LoginShell || program.is_none() && is_bare {
+    let in_doubt = program.is_none() || !started_from_terminal() && settings.command != OURSELVES;
+    if search == Search::LoginShell || is_bare && in_doubt {
         match login_path.get().await {
-            Ok(login) => path = [given, folders(&login), ours].concat(),
+            Ok(login) => {
+                // What the shell adds goes first: a version manager's `node` hides the system's.
+                let mut added = folders(&login);
+                added.retain(|folder| !ours.contains(folder));
+                path = [given, added, ours].concat();
+            }
             Err(trouble) => shell_trouble = Some(trouble),
         }
         program = find(&settings.command, &path, &folder);
@@ -107,8 +114,13 @@ pub async fn prepare(
     Ok(command)
 }
 
+/// A desktop session has no `TERM`, or that of the console that it was started from.
+fn started_from_terminal() -> bool {
+    env::var_os("TERM").is_some_and(|term| term != "dumb" && term != "linux")
+}
+
 fn find(command: &str, path: &[PathBuf], folder: &Path) -> Option<PathBuf> {
-    let ourselves = (command == "vitrine").then(env::current_exe);
+    let ourselves = (command == OURSELVES).then(env::current_exe);
     let ourselves = ourselves.and_then(Result::ok).filter(|file| file.exists());
     ourselves.or_else(|| which::which_in(command, env::join_paths(path).ok(), folder).ok())
 }

@@ -23,7 +23,7 @@ use crate::{
     MAX_MESSAGE_BYTES,
     failure::{Cause, Failure},
     log::Log,
-    transport::Transport,
+    transport::{Outgoing, Transport},
     wire::Wire,
 };
 
@@ -66,7 +66,7 @@ async fn attend(
     mut child: Child,
     tree: Tree,
     wire: &Wire,
-    mut unwritten: mpsc::Receiver<Vec<u8>>,
+    mut unwritten: mpsc::Receiver<Outgoing>,
     envelopes: mpsc::Sender<Value>,
 ) {
     let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
@@ -99,7 +99,7 @@ async fn attend(
             failure = death => wire.close(failure),
             () = wire.end.cancelled() => {}
             () = &mut writing => {}
-            () = tree.forget_ended() => {}
+            () = tree.keep_track() => {}
         }
         // While stdin is still open, so that no launcher has left its children behind yet.
         tree.adopt_descendants();
@@ -119,10 +119,16 @@ fn exited(status: ExitStatus) -> Failure {
 }
 
 /// Ends with the transport. A failed write means an exit, which is reported in its own right.
-async fn write_stdin(mut stdin: ChildStdin, unwritten: &mut mpsc::Receiver<Vec<u8>>) {
-    while let Some(mut message) = unwritten.recv().await {
-        message.push(b'\n');
-        let _ = stdin.write_all(&message).await;
+async fn write_stdin(mut stdin: ChildStdin, unwritten: &mut mpsc::Receiver<Outgoing>) {
+    while let Some(Outgoing { mut bytes, caller }) = unwritten.recv().await {
+        if caller.dispatch().is_err() {
+            continue;
+        }
+        bytes.push(b'\n');
+        match stdin.write(&bytes).await {
+            Ok(written) => drop(stdin.write_all(&bytes[written..]).await),
+            Err(_) => caller.turned_away(),
+        }
     }
 }
 

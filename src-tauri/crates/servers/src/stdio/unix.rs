@@ -110,11 +110,12 @@ impl Tree {
         }
     }
 
-    /// Never ends. The id of a group that has ended may be given to a stranger.
-    pub async fn forget_ended(&self) {
+    /// Never ends. New groups appear, and the id of one that has ended may go to a stranger.
+    pub async fn keep_track(&self) {
         loop {
             sleep(Duration::from_secs(5)).await;
             self.signal(0);
+            self.adopt_descendants();
         }
     }
 

@@ -3,31 +3,30 @@
 use std::{env, ffi::OsString, io};
 
 use tokio::process::{Child, Command};
+use win32job::{ExtendedLimitInfo, Job};
 
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
-/// Windows finds a process's descendants itself, for as long as the process lives.
-pub struct Tree;
+/// A job object. Windows kills its processes when the handle closes, however we end.
+pub struct Tree(Job);
 
 impl Tree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-        let command = command.creation_flags(CREATE_NO_WINDOW).kill_on_drop(true);
-        Ok((command.spawn()?, Self))
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let child = command.creation_flags(CREATE_NO_WINDOW).kill_on_drop(true).spawn()?;
+        job.assign_process(child.raw_handle().expect("not yet waited for") as isize)?;
+        Ok((child, Self(job)))
     }
 
     pub fn adopt_descendants(&self) {}
 
-    pub async fn forget_ended(&self) {
+    pub async fn keep_track(&self) {
         std::future::pending().await
     }
 
     pub async fn end(self, child: &mut Child) {
-        if let Some(id) = child.id() {
-            let mut taskkill = Command::new("taskkill");
-            taskkill.args(["/T", "/F", "/PID", &id.to_string()]);
-            let _ = taskkill.creation_flags(CREATE_NO_WINDOW).output().await;
-        }
-        let _ = child.kill().await;
+        drop(self.0);
+        let _ = child.wait().await;
     }
 }
 
