@@ -12,12 +12,25 @@ use crate::{Event, ToolCall, error::Failure, names};
 
 /// Arguments are parsed again once they have grown by this fraction, so the total cost is linear.
 const GROWTH_DIVISOR: usize = 16;
+const MAX_CALLS: usize = 1024;
 
 pub struct Fragment {
     pub index: Option<u64>,
     pub id: Option<String>,
     pub name: Option<String>,
     pub arguments: String,
+    /// `arguments` takes the place of what has come so far.
+    pub is_whole: bool,
+}
+
+impl Fragment {
+    pub fn more(index: Option<u64>, arguments: String) -> Self {
+        Self { index, id: None, name: None, arguments, is_whole: false }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.arguments.len() + self.id.iter().chain(&self.name).map(String::len).sum::<usize>()
+    }
 }
 
 #[derive(Default)]
@@ -39,8 +52,11 @@ struct Draft {
 }
 
 impl Calls {
-    pub fn add(&mut self, fragment: Fragment, events: &mut VecDeque<Event>) {
+    pub fn add(&mut self, fragment: Fragment, events: &mut VecDeque<Event>) -> Result<(), Failure> {
         let position = self.position_of(&fragment).unwrap_or(self.drafts.len());
+        if position == MAX_CALLS {
+            return Err(Failure::Unreadable("it holds more than 1,024 tool calls"));
+        }
         if position == self.drafts.len() {
             self.drafts.push(Draft::default());
         }
@@ -58,9 +74,11 @@ impl Calls {
         {
             events.push_back(Event::ToolInput { index: position, partial });
         }
+        Ok(())
     }
 
-    pub fn finish(self, truncated: bool) -> Result<Vec<ToolCall>, Failure> {
+    /// `truncated` is `None` if the provider never said why the model stopped.
+    pub fn finish(self, truncated: Option<bool>) -> Result<Vec<ToolCall>, Failure> {
         if self.started < self.drafts.len() {
             return Err(Failure::Unreadable("it holds a tool call with no name"));
         }
@@ -68,7 +86,13 @@ impl Calls {
         let calls = self.drafts.into_iter().enumerate().map(|(position, draft)| ToolCall {
             id: names::unused_call_id(draft.id, &mut ids),
             name: draft.name,
-            arguments: parse_arguments(&draft.arguments, truncated && position + 1 == self.started),
+            arguments: match truncated {
+                // Even if they parse: some endpoints close what the model left open.
+                Some(true) if position + 1 == self.started => {
+                    Err("the arguments were cut off at the token limit".to_owned())
+                }
+                _ => parse_arguments(&draft.arguments, truncated == Some(false)),
+            },
         });
         Ok(calls.collect())
     }
@@ -108,7 +132,7 @@ impl Draft {
             self.name = name;
         }
         // Some gateways open with a placeholder.
-        if self.arguments == "{}" && fragment.arguments.starts_with('{') {
+        if fragment.is_whole || (self.arguments == "{}" && fragment.arguments.starts_with('{')) {
             self.arguments.clear();
         }
         self.arguments.push_str(&fragment.arguments);
@@ -129,8 +153,8 @@ impl Draft {
     }
 }
 
-/// `was_interrupted`: the token limit was reached during this call, so no text is not `{}`.
-fn parse_arguments(text: &str, was_interrupted: bool) -> Result<Value, String> {
+/// No text stands for no arguments only in a reply that `ended_well`.
+fn parse_arguments(text: &str, ended_well: bool) -> Result<Value, String> {
     let parsed = match serde_json::from_str(text) {
         // Some models encode the object twice.
         Ok(Value::String(inner)) => serde_json::from_str(&inner),
@@ -138,7 +162,7 @@ fn parse_arguments(text: &str, was_interrupted: bool) -> Result<Value, String> {
     };
     match parsed {
         Ok(object @ Value::Object(_)) => Ok(object),
-        _ if was_interrupted => Err("the arguments were cut off at the token limit".to_owned()),
+        _ if !ended_well => Err("the arguments were cut off".to_owned()),
         _ if matches!(text.trim(), "" | "null") => Ok(json!({})),
         Ok(_) => Err("the arguments are not a JSON object".to_owned()),
         Err(error) => Err(format!("the arguments are not valid JSON: {error}")),

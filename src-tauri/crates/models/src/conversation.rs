@@ -10,8 +10,11 @@ use serde_json::{Value, json};
 use crate::{Message, Part, ToolCall, names};
 
 const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-/// Anthropic's limit, the lowest. One larger image would fail every later request of the chat.
-const MAX_IMAGE_BASE64_BYTES: usize = 5 * 1024 * 1024;
+/// The lowest limit of any provider. One larger image would fail every later request of the chat.
+const MAX_IMAGE_BASE64_BYTES: usize = 5_000_000;
+/// For a whole request: Bedrock's limit on the count, and under Gemini's on the size.
+const MAX_IMAGES: usize = 20;
+const MAX_TOTAL_BASE64_BYTES: usize = 16_000_000;
 
 /// What the request can carry. The rest is told in words.
 #[derive(Clone, Copy)]
@@ -19,11 +22,16 @@ pub struct Abilities {
     /// Providers refuse past calls in a request that offers no tools.
     pub tools: bool,
     pub images: bool,
+    pub gifs: bool,
+    /// If not, calls are numbered afresh.
+    pub call_ids: bool,
 }
 
 /// What the model said, and the answer of the user's side. In the first round it has said nothing.
 #[derive(Default)]
 pub struct Round {
+    /// Blocks in the wire format, to go before the text.
+    pub reasoning: Vec<Value>,
     pub text: String,
     pub calls: Vec<Call>,
     pub user: Vec<Part>,
@@ -100,7 +108,8 @@ impl<'messages> Builder<'messages> {
             let told = format!("[Called the tool {} with {arguments}]", call.name);
             return append(&mut self.current.text, &told);
         }
-        let wanted = names::is_legal_call_id(&call.id).then(|| call.id.clone());
+        let wanted =
+            (self.abilities.call_ids && names::is_legal_call_id(&call.id)).then(|| call.id.clone());
         let id = names::unused_call_id(wanted, &mut self.ids);
         self.unanswered.entry(&call.id).or_default().push_back(self.current.calls.len());
         self.current.calls.push(Call {
@@ -153,7 +162,20 @@ impl<'messages> Builder<'messages> {
             self.note("[Continue.]".to_owned());
         }
         self.finished.push(self.current);
+        keep_newest_images(&mut self.finished);
         self.finished
+    }
+}
+
+fn keep_newest_images(rounds: &mut [Round]) {
+    let (mut count, mut bytes) = (0, 0);
+    for part in rounds.iter_mut().flat_map(|round| &mut round.user).rev() {
+        let Part::Image { base64, .. } = part else { continue };
+        count += 1;
+        bytes += base64.len();
+        if count > MAX_IMAGES || bytes > MAX_TOTAL_BASE64_BYTES {
+            *part = image_left_out("newer images took its place");
+        }
     }
 }
 
@@ -164,10 +186,17 @@ fn sendable(part: &Part, abilities: Abilities) -> Option<Part> {
         Part::Image { mime_type, .. } if !IMAGE_TYPES.contains(&mime_type.as_str()) => {
             "it is not a PNG, JPEG, GIF or WebP"
         }
+        Part::Image { mime_type, .. } if mime_type == "image/gif" && !abilities.gifs => {
+            "this model does not take a GIF"
+        }
         Part::Image { base64, .. } if base64.len() > MAX_IMAGE_BASE64_BYTES => "it is too large",
         Part::Image { .. } => return Some(part.clone()),
     };
-    Some(Part::Text(format!("[An image was left out: {reason}.]")))
+    Some(image_left_out(reason))
+}
+
+fn image_left_out(reason: &str) -> Part {
+    Part::Text(format!("[An image was left out: {reason}.]"))
 }
 
 pub fn is_blank(text: &str) -> bool {

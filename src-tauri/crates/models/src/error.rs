@@ -14,10 +14,6 @@ const MAX_DETAIL_CHARACTERS: usize = 500;
 pub enum ModelError {
     #[error("The provider \"{provider}\" cannot be used: {reason}")]
     Settings { provider: String, reason: String },
-    #[error(
-        "{kind} is not supported yet. Use a provider of kind anthropic, openai, ollama or openai-compatible."
-    )]
-    Unsupported { kind: &'static str },
     #[error("There is no message to send to the model.")]
     NothingToSend,
     #[error("The provider \"{provider}\" could not be reached at {address}: {cause}")]
@@ -43,8 +39,11 @@ pub enum ModelError {
 }
 
 /// What went wrong in one attempt, before it is put into words.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{self:?}")]
 pub enum Failure {
+    /// The settings or credentials cannot be used, and why.
+    Unusable(String),
     Unreachable(String),
     Reported(Report),
     NotAnApi,
@@ -56,13 +55,15 @@ pub enum Failure {
 #[derive(Debug)]
 pub struct Report {
     status: u16,
-    /// The provider's `type` and `code`, such as `overloaded_error`.
+    /// The provider's codes in lower case, such as `overloaded_error`.
     labels: String,
     pub message: String,
     pub retry_after: Option<Duration>,
 }
 
 impl Failure {
+    pub const TOO_LONG: Self = Self::Unreadable("it is longer than 16 MiB");
+
     /// Names the innermost cause only: the outer ones repeat the URL, whose query may be secret.
     pub fn unreachable(error: &(dyn Error + 'static)) -> Self {
         let innermost = std::iter::successors(Some(error), |&error| error.source()).last();
@@ -77,6 +78,7 @@ impl Failure {
             Self::Unreachable(cause) => {
                 return ModelError::Unreachable { provider, address, cause: source.redact(&cause) };
             }
+            Self::Unusable(reason) => return ModelError::Settings { provider, reason },
             Self::NotAnApi => return ModelError::WrongAddress { provider, address },
             Self::CutShort => return ModelError::CutShort { provider },
             Self::Unreadable(reason) => return ModelError::Unreadable { provider, reason },
@@ -87,8 +89,12 @@ impl Failure {
             (_, Some(model)) if report.is_unknown_model() => {
                 ModelError::UnknownModel { provider, model: model.to_owned(), detail }
             }
-            (401, _) => ModelError::BadKey { provider, detail },
-            (300..400 | 404 | 405, _) => ModelError::WrongAddress { provider, address },
+            _ if report.is_bad_key() => ModelError::BadKey { provider, detail },
+            (300..400 | 405, _) => ModelError::WrongAddress { provider, address },
+            // OpenRouter also answers 404 when no host of a model meets the request.
+            (404, _) if !report.says(&["no endpoints found"]) => {
+                ModelError::WrongAddress { provider, address }
+            }
             _ if report.is_rate_limit() => ModelError::RateLimited { provider, detail },
             _ if report.is_overload() => ModelError::Overloaded { provider, detail },
             (400..500, _) => ModelError::Refused { provider, detail },
@@ -108,28 +114,36 @@ impl Report {
         if report.message.is_empty() {
             report.message = format!("HTTP {status}");
         }
-        let seconds = |name| headers.get(name)?.to_str().ok()?.parse::<f64>().ok();
-        let wait = seconds("retry-after-ms").map(|milliseconds| milliseconds / 1000.0);
-        let retry_after = wait.or_else(|| seconds("retry-after"));
-        report.retry_after = retry_after.and_then(|wait| Duration::try_from_secs_f64(wait).ok());
+        let header = |name| headers.get(name)?.to_str().ok();
+        let milliseconds = header("retry-after-ms").and_then(seconds).map(|wait| wait / 1000);
+        let wait = milliseconds.or_else(|| seconds(header("retry-after")?));
+        report.retry_after = wait.or(report.retry_after);
+        report.labels += &header("x-amzn-errortype").unwrap_or_default().to_lowercase();
         report.status = status.as_u16();
         report
     }
 
-    /// Reads the error shapes of OpenAI, Anthropic, Ollama, vLLM and Gemini's compatible route.
+    /// Reads the error shapes of OpenAI, Anthropic, Gemini, Bedrock, Ollama and vLLM.
     pub fn from_json(body: &Value) -> Self {
         let body = body.get(0).unwrap_or(body);
         let error = body.get("error").unwrap_or(body);
-        let message = [&error["message"], error, &body["detail"]]
+        let message = [&error["message"], &error["Message"], error, &body["detail"]]
             .into_iter()
             .find_map(Value::as_str)
             .map_or_else(|| error.to_string(), str::to_owned);
         let status = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        let details = || error["details"].as_array().into_iter().flatten();
+        let reasons = details().map(|detail| &detail["reason"]);
+        let labels = [&error["type"], &error["code"]].into_iter().chain(reasons);
+        let delay = details().find_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s'));
         Self {
             status: status.unwrap_or(500),
-            labels: format!("{} {}", error["type"], error["code"]),
+            labels: labels
+                .filter_map(Value::as_str)
+                .map(|label| label.to_lowercase() + " ")
+                .collect(),
             message: message.split_whitespace().collect::<Vec<_>>().join(" "),
-            retry_after: None,
+            retry_after: delay.and_then(seconds),
         }
     }
 
@@ -143,22 +157,42 @@ impl Report {
         self.is_rate_limit() || self.is_overload()
     }
 
+    pub fn is_bad_key(&self) -> bool {
+        let aws = ["unrecognizedclient", "invalidsignature", "expiredtoken"];
+        self.status == 401
+            || self.is_labelled(&["api_key_invalid"])
+            || (self.status == 403
+                && (self.is_labelled(&aws) || self.says(&["api key", "token has expired"])))
+    }
+
     /// OpenAI also answers 429 when the account has run out of credit.
     fn is_rate_limit(&self) -> bool {
-        (self.status == 429 || self.labels.contains("rate_limit"))
-            && !self.labels.contains("insufficient_quota")
+        (self.status == 429 || self.is_labelled(&["rate_limit", "throttling"]))
+            && !self.is_labelled(&["insufficient_quota"])
     }
 
     fn is_overload(&self) -> bool {
-        matches!(self.status, 502..=504 | 529) || self.labels.contains("overloaded")
+        matches!(self.status, 502..=504 | 529)
+            || self.is_labelled(&["overloaded", "serviceunavailable"])
     }
 
     fn is_unknown_model(&self) -> bool {
-        let message = self.message.to_lowercase();
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
-        self.labels.contains("model_not_found")
-            || (self.status == 404 && says(&["model"]) && !says(&["/models"]))
-            || (self.status == 400
-                && says(&["invalid model", "not a valid model", "unknown model"]))
+        let invalid = ["invalid model", "not a valid model", "unknown model", "model identifier"];
+        self.is_labelled(&["model_not_found"])
+            || (self.status == 404 && self.says(&["model"]) && !self.says(&["/models"]))
+            || (self.status == 400 && self.says(&invalid))
     }
+
+    fn is_labelled(&self, labels: &[&str]) -> bool {
+        labels.iter().any(|label| self.labels.contains(label))
+    }
+
+    fn says(&self, phrases: &[&str]) -> bool {
+        let message = self.message.to_lowercase();
+        phrases.iter().any(|phrase| message.contains(phrase))
+    }
+}
+
+fn seconds(number: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(number.parse().ok()?).ok()
 }

@@ -3,13 +3,17 @@
 use std::{collections::VecDeque, time::Duration};
 
 use futures::{StreamExt, stream::BoxStream};
+use serde_json::Value;
 
 use crate::{
-    Event, Model, ModelError, Part, Request,
-    conversation::{self, Abilities},
+    Event, Model, ModelError, Request,
+    conversation::{self, Abilities, is_blank},
     error::{Failure, Report},
+    frames, reasoning,
+    remedy::{self, Extra, Extras},
     reply::Reply,
-    tools, transport,
+    tools,
+    wire::{Prompt, Wire},
 };
 
 const BACK_OFF: [Duration; 3] =
@@ -17,19 +21,23 @@ const BACK_OFF: [Duration; 3] =
 /// If the provider asks for longer, the user is told instead of being kept waiting.
 const MAX_WAIT: Duration = Duration::from_secs(30);
 const MAX_REFUSED_TOOLS: usize = 16;
+/// Anthropic wants a limit in every request. All its models since Claude 4 take this one.
+const ANTHROPIC_MAX_TOKENS: u32 = 32_000;
 
 pub fn stream(model: Model, mut request: Request) -> BoxStream<'static, Result<Event, ModelError>> {
-    let (offered, left_out) = tools::offer(std::mem::take(&mut request.tools), &model.provider);
+    let provider = &model.provider;
+    let (offered, left_out) = tools::offer(std::mem::take(&mut request.tools), provider);
     request.tools = offered;
+    request.max_tokens = (request.max_tokens.into_iter().chain(provider.max_tokens).min())
+        .or((provider.wire == Wire::Anthropic).then_some(ANTHROPIC_MAX_TOKENS));
     let exchange = Exchange {
+        extras: provider.extras(),
         model,
         request,
         left_out: left_out.into(),
         reply: None,
         waits: 0,
         refused_tools: 0,
-        takes_images: true,
-        sent_images: false,
     };
     futures::stream::unfold(Some(exchange), |exchange| async move {
         let mut exchange = exchange?;
@@ -44,13 +52,12 @@ pub fn stream(model: Model, mut request: Request) -> BoxStream<'static, Result<E
 struct Exchange {
     model: Model,
     request: Request,
+    extras: Extras,
     left_out: VecDeque<Event>,
     /// Set with the first output, after which nothing is retried.
     reply: Option<Reply>,
     waits: usize,
     refused_tools: usize,
-    takes_images: bool,
-    sent_images: bool,
 }
 
 impl Exchange {
@@ -62,15 +69,8 @@ impl Exchange {
             if let Some(reply) = &mut self.reply {
                 break reply.next().await;
             }
-            let abilities =
-                Abilities { tools: !self.request.tools.is_empty(), images: self.takes_images };
-            let rounds = conversation::rounds(&self.request.messages, abilities);
-            if rounds.is_empty() {
-                return Err(ModelError::NothingToSend);
-            }
-            let mut parts = rounds.iter().flat_map(|round| &round.user);
-            self.sent_images = parts.any(|part| matches!(part, Part::Image { .. }));
-            match self.attempt(rounds).await {
+            let body = self.body(self.extras).ok_or(ModelError::NothingToSend)?;
+            match self.attempt(body).await {
                 Err(Failure::Reported(report)) if self.remedy(&report).await => {}
                 result => break result,
             }
@@ -78,9 +78,41 @@ impl Exchange {
         result.map_err(|failure| failure.explain(&self.model.provider, Some(&self.model.name)))
     }
 
-    async fn attempt(&mut self, rounds: Vec<conversation::Round>) -> Result<Event, Failure> {
-        let frames = transport::send(&self.model, &self.request, rounds).await?;
-        let mut reply = Reply::new(frames, self.model.provider.wire);
+    /// `None` if the messages say nothing.
+    fn body(&self, extras: Extras) -> Option<Value> {
+        let (request, wire) = (&self.request, self.model.provider.wire);
+        let abilities = Abilities {
+            tools: !request.tools.is_empty(),
+            images: extras.has(Extra::Images),
+            gifs: wire != Wire::Gemini,
+            call_ids: extras.has(Extra::CallIds),
+        };
+        let mut rounds = conversation::rounds(&request.messages, abilities);
+        for round in &mut rounds {
+            if let Some(call) = round.calls.first().filter(|_| extras.has(Extra::Reasoning)) {
+                round.reasoning = reasoning::recall(&self.model, &call.id);
+            }
+        }
+        let stop = request.stop.iter().map(String::as_str);
+        let prompt = Prompt {
+            model: &self.model.name,
+            system: request.system.as_deref().filter(|system| !is_blank(system)),
+            rounds,
+            tools: &request.tools,
+            max_tokens: request.max_tokens,
+            temperature: request.temperature.filter(|_| extras.has(Extra::Temperature)),
+            stop: stop
+                .filter(|stop| !stop.is_empty() && extras.has(Extra::StopSequences))
+                .collect(),
+            extras,
+        };
+        (!prompt.rounds.is_empty()).then(|| wire.body(&prompt))
+    }
+
+    async fn attempt(&mut self, body: Value) -> Result<Event, Failure> {
+        let provider = &self.model.provider;
+        let response = provider.post(provider.chat_url(&self.model.name), body).await?;
+        let mut reply = Reply::new(frames::of(response, provider.wire)?, self.model.clone());
         let first = reply.next().await?;
         self.reply = Some(reply);
         Ok(first)
@@ -95,20 +127,37 @@ impl Exchange {
             tokio::time::sleep(wait).await;
             return true;
         }
-        if self.refused_tools < MAX_REFUSED_TOOLS
-            && let Some(position) = tools::blamed(&report.message, &self.request.tools)
-        {
-            self.refused_tools += 1;
-            let name = self.request.tools.remove(position).name;
-            let reason =
-                format!("the provider refused it: {}", report.detail(&self.model.provider));
-            self.left_out.push_back(Event::ToolLeftOut { name, reason });
-            return true;
+
+        let refusal = report.message.to_lowercase();
+        !report.is_bad_key()
+            && (self.do_without(remedy::named_in(&refusal, remedy::FIELDS))
+                || self.leave_out_tools(report)
+                || self.do_without(remedy::named_in(&refusal, remedy::TOPICS))
+                || self.lower_limit(&refusal))
+    }
+
+    /// Gives up the first of `suspects` that the request makes use of.
+    fn do_without(&mut self, suspects: Vec<Extra>) -> bool {
+        let mut choices = suspects.into_iter().map(|suspect| self.extras.without(suspect));
+        let fewer = choices.find(|&fewer| self.body(fewer) != self.body(self.extras));
+        fewer.inspect(|&fewer| self.extras = fewer).is_some()
+    }
+
+    fn leave_out_tools(&mut self, report: &Report) -> bool {
+        let blamed = tools::blamed(&report.message, &self.request.tools);
+        if blamed.is_empty() || self.refused_tools == MAX_REFUSED_TOOLS {
+            return false;
         }
-        // Otherwise one image in a tool's result would end the chat with a model that only reads.
-        let message = report.message.to_lowercase();
-        let blames_images =
-            ["image", "multimodal", "vision"].iter().any(|word| message.contains(word));
-        self.sent_images && blames_images && std::mem::take(&mut self.takes_images)
+        self.refused_tools += 1;
+        let reason = format!("the provider refused it: {}", report.detail(&self.model.provider));
+        for tool in self.request.tools.drain(blamed) {
+            self.left_out.push_back(Event::ToolLeftOut { name: tool.name, reason: reason.clone() });
+        }
+        true
+    }
+
+    fn lower_limit(&mut self, refusal: &str) -> bool {
+        let lower = self.request.max_tokens.and_then(|limit| remedy::lower_limit(refusal, limit));
+        lower.inspect(|_| self.request.max_tokens = lower).is_some()
     }
 }

@@ -1,103 +1,99 @@
-//! Reads one frame of either wire format. Unknown frames and fields are passed over.
+//! Cuts a response's body into frames of JSON.
 
-use serde_json::Value;
-
-use crate::{
-    calls::Fragment,
-    error::{Failure, Report},
-    provider::Wire,
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-pub enum Piece {
-    Text(String),
-    Call(Fragment),
-    /// The model has stopped. The stream may go on with figures, or end here.
-    Stopped {
-        truncated: bool,
-    },
+use bytes::{Bytes, BytesMut};
+use futures::{
+    StreamExt, TryStreamExt,
+    future::ready,
+    stream::{self, BoxStream},
+};
+use reqwest::{Response, header::CONTENT_TYPE};
+use serde_json::Value;
+use sse_stream::SseStream;
+
+use crate::{aws::event_stream, error::Failure, http, wire::Wire};
+
+pub enum Frame {
+    Json(Value),
+    /// OpenAI's `[DONE]`.
     Done,
 }
 
-pub fn read(data: &str, wire: Wire) -> Result<Vec<Piece>, Failure> {
-    if data == "[DONE]" {
-        return Ok(vec![Piece::Done]);
+pub type Frames = BoxStream<'static, Result<Frame, Failure>>;
+type Chunks = BoxStream<'static, Result<Bytes, Failure>>;
+
+pub fn of(response: Response, wire: Wire) -> Result<Frames, Failure> {
+    let media_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    match media_type.unwrap_or_default().split(';').next() {
+        Some("text/html") => return Err(Failure::NotAnApi),
+        // Some endpoints answer in one piece, whatever was asked.
+        Some("application/json") => {
+            return Ok(stream::once(async { parse(&http::text(response).await?) }).boxed());
+        }
+        _ => {}
     }
-    // Passing over a damaged frame could drop a piece from the middle of a call's arguments.
-    let frame: Value = serde_json::from_str(data).map_err(|error| {
+    // The decoders would gather one endless frame for ever.
+    let pending = Arc::new(AtomicUsize::new(0));
+    let counter = pending.clone();
+    let chunks = response.bytes_stream().map(move |chunk| {
+        let chunk = chunk.map_err(|_| Failure::CutShort)?;
+        let is_short = counter.fetch_add(chunk.len(), Relaxed) <= http::MAX_REPLY_BYTES;
+        if is_short { Ok(chunk) } else { Err(Failure::TOO_LONG) }
+    });
+    let frames = match wire {
+        Wire::Bedrock => binary_events(chunks.boxed()),
+        _ => server_sent_events(chunks.boxed()),
+    };
+    Ok(frames.inspect(move |_| pending.store(0, Relaxed)).boxed())
+}
+
+fn server_sent_events(chunks: Chunks) -> Frames {
+    // Some endpoints leave out the blank line after their last event.
+    let closed = chunks.chain(stream::iter([Ok(Bytes::from_static(b"\n\n"))]));
+    SseStream::from_bytes_stream(closed)
+        .map_err(|error| match error {
+            sse_stream::Error::Body(cause) => {
+                cause.downcast().map_or(Failure::CutShort, |own| *own)
+            }
+            _ => Failure::Unreadable("it is not a stream of events"),
+        })
+        .try_filter_map(|event| {
+            let data = event.data.filter(|data| !data.trim().is_empty());
+            ready(data.as_deref().map(parse).transpose())
+        })
+        .boxed()
+}
+
+fn binary_events(chunks: Chunks) -> Frames {
+    stream::try_unfold((chunks, BytesMut::new()), |(mut chunks, mut buffer)| async move {
+        loop {
+            if let Some(event) = event_stream::take(&mut buffer)? {
+                return Ok(Some((Frame::Json(event), (chunks, buffer))));
+            }
+            match chunks.try_next().await? {
+                Some(chunk) => buffer.extend_from_slice(&chunk),
+                None if buffer.is_empty() => return Ok(None),
+                None => return Err(Failure::CutShort),
+            }
+        }
+    })
+    .boxed()
+}
+
+/// Passing over a damaged frame could drop a piece from the middle of a call's arguments.
+fn parse(data: &str) -> Result<Frame, Failure> {
+    if data.trim() == "[DONE]" {
+        return Ok(Frame::Done);
+    }
+    serde_json::from_str(data).map(Frame::Json).map_err(|error| {
         if error.is_eof() {
             Failure::CutShort
         } else {
             Failure::Unreadable("a part of it is not JSON")
         }
-    })?;
-    if !frame["error"].is_null() || frame["object"] == "error" {
-        return Err(Failure::Reported(Report::from_json(&frame)));
-    }
-    match wire {
-        Wire::OpenAi => read_openai(&frame["choices"][0]),
-        Wire::Anthropic => Ok(Vec::from_iter(read_anthropic(&frame)?)),
-    }
-}
-
-fn read_openai(choice: &Value) -> Result<Vec<Piece>, Failure> {
-    let delta = choice.get("delta").unwrap_or(&choice["message"]);
-    // Mistral's reasoning models send a list of typed blocks.
-    let blocks = delta["content"].as_array().into_iter().flatten().map(|block| &block["text"]);
-    let texts = [&delta["content"], &delta["refusal"]].into_iter().chain(blocks);
-    let calls = delta["tool_calls"].as_array().into_iter().flatten().map(|call| Fragment {
-        index: call["index"].as_u64(),
-        id: text(&call["id"]),
-        name: text(&call["function"]["name"]),
-        arguments: arguments(&call["function"]["arguments"]),
-    });
-    let texts = texts.filter_map(text).map(Piece::Text);
-    Ok(texts.chain(calls.map(Piece::Call)).chain(stopped(&choice["finish_reason"])?).collect())
-}
-
-fn read_anthropic(frame: &Value) -> Result<Option<Piece>, Failure> {
-    let (block, delta, index) = (&frame["content_block"], &frame["delta"], frame["index"].as_u64());
-    Ok(match frame["type"].as_str().unwrap_or_default() {
-        "content_block_start" if block["type"] == "tool_use" => {
-            // `input` is an empty placeholder, unless a gateway sends the arguments whole.
-            let whole = block["input"].as_object().is_some_and(|input| !input.is_empty());
-            let arguments = if whole { block["input"].to_string() } else { String::new() };
-            let (id, name) = (text(&block["id"]), text(&block["name"]));
-            Some(Piece::Call(Fragment { index, id, name, arguments }))
-        }
-        "content_block_start" => text(&block["text"]).map(Piece::Text),
-        "content_block_delta" => match text(&delta["partial_json"]) {
-            Some(arguments) => {
-                Some(Piece::Call(Fragment { index, id: None, name: None, arguments }))
-            }
-            None => text(&delta["text"]).map(Piece::Text),
-        },
-        "message_delta" => stopped(&delta["stop_reason"])?,
-        "message_stop" => Some(Piece::Done),
-        _ => None,
     })
-}
-
-fn stopped(reason: &Value) -> Result<Option<Piece>, Failure> {
-    let reported = |message: &str| Err(Failure::Reported(Report::from_json(&message.into())));
-    match reason.as_str() {
-        None | Some("") => Ok(None),
-        Some("error") => reported("it stopped the reply with an error."),
-        Some("content_filter" | "refusal") => reported("its content filter stopped the reply."),
-        Some("length" | "max_tokens" | "model_length" | "model_context_window_exceeded") => {
-            Ok(Some(Piece::Stopped { truncated: true }))
-        }
-        Some(_) => Ok(Some(Piece::Stopped { truncated: false })),
-    }
-}
-
-fn text(value: &Value) -> Option<String> {
-    value.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
-}
-
-fn arguments(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(fragment) => fragment.clone(),
-        whole => whole.to_string(),
-    }
 }

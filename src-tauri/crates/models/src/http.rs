@@ -1,12 +1,18 @@
-//! The shared HTTP clients, each built on first use.
+//! The shared HTTP clients, each built on first use, and small helpers for their messages.
 
 use std::{sync::OnceLock, time::Duration};
 
-use reqwest::{Client, redirect::Policy};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::{
+    Client, Response,
+    header::{HeaderValue, InvalidHeaderValue},
+    redirect::Policy,
+};
 use url::{Host, Url};
 
 use crate::error::Failure;
 
+pub const MAX_REPLY_BYTES: usize = 16 * 1024 * 1024;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// A model on a slow machine can read a long prompt for minutes before its first word.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(600);
@@ -46,7 +52,32 @@ pub fn client_for(url: &Url) -> Result<Client, Failure> {
     Ok(slot.get_or_init(|| client).clone())
 }
 
-/// Any other redirect would carry the chat, and Anthropic's key header, to another host.
+pub async fn text(mut response: Response) -> Result<String, Failure> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|_| Failure::CutShort)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_REPLY_BYTES {
+            return Err(Failure::TOO_LONG);
+        }
+    }
+    Ok(String::from_utf8_lossy(&body).into_owned())
+}
+
+/// Escapes all but the unreserved characters of RFC 3986.
+pub fn escape(text: &str) -> String {
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// A value that logs leave out.
+pub fn secret_header(text: &str) -> Result<HeaderValue, InvalidHeaderValue> {
+    let mut value = HeaderValue::from_str(text)?;
+    value.set_sensitive(true);
+    Ok(value)
+}
+
+/// Any other redirect would carry the chat, and perhaps the key, to another host.
 fn same_origin_redirects() -> Policy {
     Policy::custom(|attempt| {
         let earlier = attempt.previous();

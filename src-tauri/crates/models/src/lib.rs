@@ -1,10 +1,12 @@
 //! Model providers behind one stream of events.
 //!
-//! A [`Request`] is made legal for the provider (`conversation`, `tools`, `schema`) and sent
-//! (`transport`). The frames of the answer (`frames`) are put together into [`Event`]s (`reply`,
-//! `calls`). `exchange` drives all that, and tries again where that can help.
+//! A [`Request`] is made legal (`conversation`, `tools`, `schema`), written in the provider's format
+//! (`wire`) and sent (`provider`). The frames of the answer (`frames`) are put together into
+//! [`Event`]s (`reply`, `calls`). `exchange` drives all that, and tries again where that can help.
 
+mod aws;
 mod calls;
+mod catalogue;
 mod conversation;
 mod error;
 mod exchange;
@@ -12,11 +14,13 @@ mod frames;
 mod http;
 mod names;
 mod provider;
+mod reasoning;
+mod remedy;
 mod reply;
 mod schema;
 mod tools;
-mod transport;
 mod types;
+mod wire;
 
 use std::sync::Arc;
 
@@ -28,7 +32,7 @@ pub use names::{is_legal_tool_name, tool_alias};
 use provider::Provider;
 pub use types::{Event, Message, Part, Request, Tool, ToolCall};
 
-/// One model of one provider. Making or cloning one costs no I/O.
+/// One model of one provider. Making one opens no connection, and cloning one is cheap.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
     provider: Arc<Provider>,
@@ -48,5 +52,6 @@ impl Model {
 
 /// The names of the provider's models, in the provider's order.
 pub async fn list_models(provider: &ProviderSettings) -> Result<Vec<String>, ModelError> {
-    Provider::new(provider)?.list_models().await
+    let provider = Provider::new(provider)?;
+    catalogue::list(&provider).await.map_err(|failure| failure.explain(&provider, None))
 }

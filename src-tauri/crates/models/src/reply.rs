@@ -5,31 +5,30 @@ use std::collections::VecDeque;
 use futures::StreamExt;
 
 use crate::{
-    Event,
+    Event, Model,
     calls::Calls,
     error::Failure,
-    frames::{self, Piece},
-    provider::Wire,
-    transport::Frames,
+    frames::{Frame, Frames},
+    http::MAX_REPLY_BYTES,
+    reasoning::Reasoning,
+    wire::Piece,
 };
-
-const MAX_REPLY_BYTES: usize = 16 * 1024 * 1024;
 
 pub struct Reply {
     frames: Frames,
-    wire: Wire,
+    model: Model,
     events: VecDeque<Event>,
     calls: Calls,
-    has_frames: bool,
+    reasoning: Reasoning,
     bytes: usize,
     /// Known once the model has stopped.
     truncated: Option<bool>,
 }
 
 impl Reply {
-    pub fn new(frames: Frames, wire: Wire) -> Self {
-        let (events, calls) = Default::default();
-        Self { frames, wire, events, calls, has_frames: false, bytes: 0, truncated: None }
+    pub fn new(frames: Frames, model: Model) -> Self {
+        let (events, calls, reasoning) = Default::default();
+        Self { frames, model, events, calls, reasoning, bytes: 0, truncated: None }
     }
 
     /// Not to be called after [`Event::End`] or a failure.
@@ -39,43 +38,46 @@ impl Reply {
                 return Ok(event);
             }
             match self.frames.next().await {
-                Some(Ok(frame)) => self.read(&frame)?,
-                _ if self.truncated.is_some() => self.end()?,
+                Some(Ok(Frame::Json(frame))) => {
+                    for piece in self.model.provider.wire.read(&frame)? {
+                        self.add(piece)?;
+                    }
+                }
+                Some(Ok(Frame::Done)) => self.end()?,
+                None | Some(Err(Failure::CutShort)) if self.truncated.is_some() => self.end()?,
+                None => return Err(Failure::CutShort),
                 Some(Err(failure)) => return Err(failure),
-                None if self.has_frames => return Err(Failure::CutShort),
-                None => return Err(Failure::Unreadable("it is not a stream; check the baseUrl")),
             }
         }
     }
 
-    fn read(&mut self, frame: &str) -> Result<(), Failure> {
-        self.has_frames = true;
-        for piece in frames::read(frame, self.wire)? {
-            match piece {
-                Piece::Text(text) => {
-                    self.bytes += text.len();
-                    self.events.push_back(Event::Text(text));
-                }
-                Piece::Call(fragment) => {
-                    self.bytes += fragment.arguments.len();
-                    self.calls.add(fragment, &mut self.events);
-                }
-                Piece::Stopped { truncated } => {
-                    *self.truncated.get_or_insert_default() |= truncated
-                }
-                Piece::Done => self.end()?,
+    fn add(&mut self, piece: Piece) -> Result<(), Failure> {
+        match piece {
+            Piece::Text(text) => {
+                self.bytes += text.len();
+                self.events.push_back(Event::Text(text));
             }
+            Piece::Call(fragment) => {
+                self.bytes += fragment.bytes();
+                self.calls.add(fragment, &mut self.events)?;
+            }
+            Piece::Reasoning(number, fields) => self.reasoning.add(number, fields),
+            Piece::Stopped { truncated } => *self.truncated.get_or_insert_default() |= truncated,
+            Piece::Done => self.end()?,
         }
-        if self.bytes > MAX_REPLY_BYTES {
-            return Err(Failure::Unreadable("it is longer than 16 MiB"));
+        if self.bytes + self.reasoning.bytes > MAX_REPLY_BYTES {
+            Err(Failure::TOO_LONG)
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 
     fn end(&mut self) -> Result<(), Failure> {
-        let truncated = self.truncated.unwrap_or_default();
-        let calls = std::mem::take(&mut self.calls).finish(truncated)?;
-        self.events.push_back(Event::End { calls, truncated });
+        let mut calls = std::mem::take(&mut self.calls).finish(self.truncated)?;
+        if let Some(first) = calls.first_mut() {
+            std::mem::take(&mut self.reasoning).keep(&self.model, first);
+        }
+        self.events.push_back(Event::End { calls, truncated: self.truncated == Some(true) });
         Ok(())
     }
 }

@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::provider::Wire;
+use crate::wire::Wire;
 
 type Object = Map<String, Value>;
 
@@ -28,13 +28,17 @@ pub fn adapt(schema: &Value, wire: Wire) -> Result<Value, String> {
     let mut budget = MAX_BRANCHES;
     let mut shape = Shape::of(schema, schema, &mut budget)?
         .ok_or("its input schema does not take an object")?;
-    if wire == Wire::Anthropic {
+    if matches!(wire, Wire::Anthropic | Wire::Bedrock) {
         if let Some(name) = shape.required.iter().find(|name| !is_legal_property_name(name)) {
-            return Err(format!("Anthropic does not accept a parameter named {name:?}"));
+            return Err(format!("the provider does not accept a parameter named {name:?}"));
         }
         shape.properties.retain(|name, _| is_legal_property_name(name));
     }
     root.retain(|keyword, _| !NOT_AT_ROOT.contains(&keyword.as_str()) && keyword != "required");
+    if wire == Wire::Bedrock {
+        // Nova refuses `title`, `description` and `additionalProperties` at the root.
+        root.retain(|keyword, _| matches!(keyword.as_str(), "$defs" | "definitions"));
+    }
     root.insert("type".to_owned(), "object".into());
     root.insert("properties".to_owned(), shape.properties.into());
     if !shape.required.is_empty() {

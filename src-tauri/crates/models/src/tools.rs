@@ -1,24 +1,31 @@
 //! Which tools a provider is offered. One tool that it would refuse must not cost the whole turn.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
 use vitrine_settings::ProviderKind;
 
 use crate::{Event, Tool, names::is_legal_tool_name, provider::Provider, schema};
 
-const MAX_OPENAI_TOOLS: usize = 128;
+/// How Ollama, OpenRouter and Bedrock, and Gemini say that a model calls no tools at all.
+const NO_TOOLS: [&str; 3] =
+    ["does not support tools", "support tool use", "Function calling is not enabled"];
 
 /// The adapted tools, and an event for each one that is left out.
 pub fn offer(tools: Vec<Tool>, provider: &Provider) -> (Vec<Tool>, Vec<Event>) {
     let (mut offered, mut left_out) = (Vec::new(), Vec::new());
     let mut names = HashSet::new();
+    let most = match provider.kind {
+        ProviderKind::Openai => 128,
+        ProviderKind::Gemini => 512,
+        _ => usize::MAX,
+    };
     for tool in tools {
         let schema = if !is_legal_tool_name(&tool.name) {
             Err("providers do not accept its name".to_owned())
         } else if !names.insert(tool.name.clone()) {
             Err("another tool has the same name".to_owned())
-        } else if provider.kind == ProviderKind::Openai && offered.len() == MAX_OPENAI_TOOLS {
-            Err(format!("OpenAI takes at most {MAX_OPENAI_TOOLS} tools"))
+        } else if offered.len() == most {
+            Err(format!("the provider takes at most {most} tools"))
         } else {
             schema::adapt(&tool.schema, provider.wire)
         };
@@ -30,10 +37,15 @@ pub fn offer(tools: Vec<Tool>, provider: &Provider) -> (Vec<Tool>, Vec<Event>) {
     (offered, left_out)
 }
 
-/// The position of the tool that a provider's refusal points at.
-pub fn blamed(message: &str, tools: &[Tool]) -> Option<usize> {
+/// The positions of the tools that a provider's refusal points at: none, one or all.
+pub fn blamed(message: &str, tools: &[Tool]) -> Range<usize> {
+    if NO_TOOLS.iter().any(|words| message.contains(words)) {
+        return 0..tools.len();
+    }
     // "tools.3.custom.input_schema: ..." or "Invalid 'tools[3].function.description': ..."
-    let by_position = ["tools.", "tools["].into_iter().find_map(|prefix| {
+    // Gemini lists every function under its first tool.
+    let prefixes = ["function_declarations[", "tools.", "tools["];
+    let by_position = prefixes.into_iter().find_map(|prefix| {
         let (_, rest) = message.split_once(prefix)?;
         rest.split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
     });
@@ -42,5 +54,6 @@ pub fn blamed(message: &str, tools: &[Tool]) -> Option<usize> {
         let (name, _) = rest.split_once('\'')?;
         tools.iter().position(|tool| tool.name == name)
     };
-    by_position.filter(|&position| position < tools.len()).or_else(by_name)
+    let position = by_position.filter(|&position| position < tools.len()).or_else(by_name);
+    position.map_or(0..0, |position| position..position + 1)
 }

@@ -36,7 +36,8 @@ pub enum Part {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ToolCall {
-    /// Unique within one reply. Some providers use the same ids again in the next.
+    /// Unique within one reply. Some providers use the same ids again in the next. Send it back
+    /// unchanged: the reasoning that led to the call is found by it.
     pub id: String,
     pub name: String,
     /// An object, or why the arguments cannot be used. A call with an error must not run.
