@@ -1,5 +1,6 @@
 // Runs before a view's own code. It is as untrusted as the view: it helps and reports, and the host checks.
 
+import { backUnreadableText } from './canvas';
 import type { Config } from './config';
 import { adaptMcpUi } from './dialects/mcp-ui';
 import { adaptOpenAi } from './dialects/openai';
@@ -19,6 +20,7 @@ export default function prelude(config: Config): void {
   persistLocalStorage(config.localStorage, config.storageLimit);
   keepBlobs();
   forwardLinks();
+  backUnreadableText();
   removePeerConnections();
   if (!config.permissions.includes('clipboardWrite')) refuseClipboardWrites();
   addEventListener('load', () => notify('vitrine/loaded'), { once: true });

@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+use parking_lot::Mutex;
 use serde_json::json;
 use url::Url;
 use vitrine_apps::{Permission, limits::MESSAGE_BYTES};
@@ -50,6 +51,7 @@ impl Call {
 #[derive(Default, Clone)]
 pub struct Bridge {
     page: Arc<OnceLock<Page>>,
+    expected_url: Arc<Mutex<Option<String>>>,
 }
 
 impl Bridge {
@@ -59,7 +61,6 @@ impl Bridge {
         Ok(WebViewBuilder::new()
             .with_incognito(true)
             .with_proxy_config(proxy_config(proxy)?)
-            .with_transparent(true)
             .with_focused(false)
             .with_devtools(false)
             .with_autoplay(false)
@@ -86,14 +87,22 @@ impl Bridge {
         Call { function: "load", json: frame.to_string() }
     }
 
+    /// A page is served once for each navigation, so that a script cannot keep the window busy fetching it.
+    pub fn expect_request(&self, url: &str) {
+        *self.expected_url.lock() = url.split('#').next().map(str::to_owned);
+    }
+
     fn serve(&self, url: &str) -> anyhow::Result<Response<Cow<'static, [u8]>>> {
+        self.expected_url
+            .lock()
+            .take_if(|expected| expected == url)
+            .with_context(|| format!("nothing is served at {url}"))?;
         let (csp, html) = match url {
             WRAPPER_URL => (WRAPPER_CSP, WRAPPER.to_owned()),
-            VIEW_URL => {
+            _ => {
                 let page = self.page.get().context("there is no view yet")?;
                 (page.csp.as_str(), document(page))
             }
-            _ => bail!("nothing is served at {url}"),
         };
         Ok(Response::builder()
             .header(header::CONTENT_TYPE, "text/html; charset=utf-8")

@@ -12,8 +12,6 @@ use webkit2gtk::{
     WebView, WebViewExt,
 };
 
-use super::appearance;
-
 /// Opens the display. Returns why web processes will run outside the system's sandbox, if they will.
 ///
 /// # Safety
@@ -26,6 +24,12 @@ pub unsafe fn prepare() -> anyhow::Result<Option<String>> {
         // SAFETY: this is the only thread.
         unsafe { env::set_var(DISABLE_DMABUF, "1") };
     }
+    // Left to itself, glibc keeps the room that large messages took.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: this is the only thread.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20)
+    };
     let sandbox_problem = probe_sandbox().err();
     if sandbox_problem.is_none() {
         // SAFETY: this is the only thread.
@@ -37,7 +41,6 @@ pub unsafe fn prepare() -> anyhow::Result<Option<String>> {
              or use `vitrine ask`, which needs none."
         )
     })?;
-    appearance::follow_system();
     Ok(sandbox_problem)
 }
 

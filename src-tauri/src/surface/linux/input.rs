@@ -34,6 +34,10 @@ pub fn connect(surface: &Rc<Surface>) {
         Propagation::Proceed
     }));
     webview.connect_key_press_event(handler(surface, on_key));
+    // A view that hangs would never say that it has no use for the wheel.
+    webview.connect_scroll_event(handler(surface, |surface, event| {
+        if surface.is_responsive() { Propagation::Proceed } else { on_wheel(surface, event) }
+    }));
 
     // What the page leaves unused bubbles up to the pane.
     let pane = surface.pane.widget();

@@ -13,10 +13,11 @@ use webkit2gtk::{
     ResponsePolicyDecisionExt, Settings, SettingsExt, URIRequestExt, WebView, WebViewExt,
 };
 
-use crate::surface::bridge::{SCHEME, VIEW_URL, WRAPPER_URL};
+use crate::surface::bridge::{Bridge, SCHEME, VIEW_URL, WRAPPER_URL};
 
 /// These have no setting of their own.
-const DISABLED_FEATURES: [&CStr; 7] = [
+const DISABLED_FEATURES: [&CStr; 8] = [
+    c"BackspaceKeyNavigation",
     c"DOMPasteAccessRequests",
     c"LinkDNSPrefetch",
     c"Notifications",
@@ -26,7 +27,7 @@ const DISABLED_FEATURES: [&CStr; 7] = [
     c"ScreenWakeLockAPI",
 ];
 
-pub fn apply(webview: &WebView, listener: SurfaceListener) {
+pub fn apply(webview: &WebView, bridge: Bridge, listener: SurfaceListener) {
     if let Some(settings) = WebViewExt::settings(webview) {
         settings.set_enable_webrtc(false);
         settings.set_enable_fullscreen(false);
@@ -40,23 +41,24 @@ pub fn apply(webview: &WebView, listener: SurfaceListener) {
         request.cancel();
         true
     });
-    hold_navigation(webview, listener);
+    hold_navigation(webview, bridge, listener);
 }
 
-fn hold_navigation(webview: &WebView, listener: SurfaceListener) {
+fn hold_navigation(webview: &WebView, bridge: Bridge, listener: SurfaceListener) {
     let wrapper_requested = Cell::new(false);
     webview.connect_decide_policy(move |_, decision, kind| {
         let refused = if let Some(navigation) = decision.downcast_ref::<NavigationPolicyDecision>()
         {
             let action = navigation.navigation_action();
             let url = url_of(action.as_ref().and_then(|action| action.request()));
-            let submits = action
-                .is_some_and(|action| action.navigation_type() == NavigationType::FormSubmitted);
             let allowed = match url.as_str() {
                 _ if kind == PolicyDecisionType::NewWindowAction => false,
                 WRAPPER_URL => !wrapper_requested.replace(true),
-                url => frame_may_load(url, submits),
+                url => frame_may_load(url, action.map(|action| action.navigation_type())),
             };
+            if allowed && url.starts_with(SCHEME) {
+                bridge.expect_request(&url);
+            }
             (!allowed).then_some(url)
         } else {
             // Only now does WebKit say which frame is meant. A link dropped on a view aims at the wrapper.
@@ -77,10 +79,15 @@ fn hold_navigation(webview: &WebView, listener: SurfaceListener) {
 }
 
 /// The parent's `frame-src` has passed the URL by now, so one on the web is for a declared nested frame.
-fn frame_may_load(url: &str, submits_form: bool) -> bool {
-    match url.strip_prefix(VIEW_URL) {
-        Some(rest) => !submits_form && (rest.is_empty() || rest.starts_with('#')),
-        None => ["https:", "http:", "about:", "blob:", "data:"].iter().any(|s| url.starts_with(s)),
+fn frame_may_load(url: &str, cause: Option<NavigationType>) -> bool {
+    let Some(path) = url.strip_prefix(VIEW_URL) else {
+        return ["https:", "http:", "about:", "blob:", "data:"].iter().any(|s| url.starts_with(s));
+    };
+    // A router may have moved the view to any path, where it can still reload or follow a fragment.
+    match cause {
+        Some(NavigationType::FormSubmitted) => false,
+        Some(NavigationType::Reload) => true,
+        _ => path.is_empty() || path.contains('#'),
     }
 }
 

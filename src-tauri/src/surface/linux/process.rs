@@ -1,14 +1,19 @@
-//! Measures a view's web process from outside.
+//! Measures a view's memory from outside.
 //!
-//! WebKit's own memory limit is a timer inside that process, which a busy script never lets run.
+//! WebKit's own memory limit is a timer inside the web process, which a busy script never lets run.
 
 use std::fs;
 
 type Pid = u32;
 
-/// The processes that one webview started: its web process, or the sandbox around it.
-#[derive(Default)]
-pub struct Processes(Vec<Pid>);
+const PAGE_BYTES: u64 = 4096;
+
+pub struct Processes {
+    /// The web process, or the sandbox around it.
+    own: Vec<Pid>,
+    /// It holds the blobs and databases of all views.
+    network: Option<Pid>,
+}
 
 impl Processes {
     /// WebKit does not name a webview's process, but it starts it at once, from the calling thread.
@@ -16,24 +21,47 @@ impl Processes {
         let of_this_thread = || children("/proc/thread-self");
         let before = of_this_thread();
         start();
-        Self(of_this_thread().into_iter().filter(|pid| !before.contains(pid)).collect())
+        let after = of_this_thread();
+        Self {
+            network: after.iter().copied().find(|pid| is_named(*pid, "WebKitNetwork")),
+            own: after.into_iter().filter(|pid| !before.contains(pid)).collect(),
+        }
     }
 
-    /// In bytes, leaving out files that the system can read again.
+    /// In bytes, with as much of the network process as this view can have filled.
     pub fn memory(&self) -> u64 {
-        self.0.iter().copied().map(web_process_memory).sum()
+        let Some(pid) = self.own.iter().copied().find_map(web_process) else { return 0 };
+        let shared = self.network.map_or(0, private_bytes);
+        private_bytes(pid) + shared.min(bytes_ever_touched(pid).unwrap_or(0))
     }
 }
 
-fn web_process_memory(pid: Pid) -> u64 {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
-    let field = |name| status.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
-    if !field("Name:").is_some_and(|name| name.starts_with("WebKitWeb")) {
-        let inside = children(&format!("/proc/{pid}/task/{pid}"));
-        return inside.into_iter().map(web_process_memory).sum();
+fn web_process(pid: Pid) -> Option<Pid> {
+    if is_named(pid, "WebKitWeb") {
+        return Some(pid);
     }
-    let kibibytes = |name| field(name)?.strip_suffix(" kB")?.parse::<u64>().ok();
+    children(&format!("/proc/{pid}/task/{pid}")).into_iter().find_map(web_process)
+}
+
+fn is_named(pid: Pid, prefix: &str) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/comm")).is_ok_and(|name| name.starts_with(prefix))
+}
+
+/// Leaves out files that the system can read again.
+fn private_bytes(pid: Pid) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
+    let kibibytes = |name| {
+        let value = status.lines().find_map(|line| line.strip_prefix(name))?;
+        value.trim().strip_suffix(" kB")?.parse::<u64>().ok()
+    };
     ["RssAnon:", "RssShmem:", "VmSwap:"].into_iter().filter_map(kibibytes).sum::<u64>() * 1024
+}
+
+fn bytes_ever_touched(pid: Pid) -> Option<u64> {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let (_, after_name) = stat.rsplit_once(')')?;
+    let minor_faults: u64 = after_name.split_whitespace().nth(7)?.parse().ok()?;
+    Some(minor_faults * PAGE_BYTES)
 }
 
 fn children(thread: &str) -> Vec<Pid> {

@@ -9,8 +9,7 @@ use webkit2gtk::{SnapshotOptions, SnapshotRegion, WebView, WebViewExt};
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub async fn png(webview: &WebView) -> Option<Vec<u8>> {
-    let painting =
-        webview.snapshot_future(SnapshotRegion::Visible, SnapshotOptions::TRANSPARENT_BACKGROUND);
+    let painting = webview.snapshot_future(SnapshotRegion::Visible, SnapshotOptions::NONE);
     let painted = glib::future_with_timeout(PATIENCE, painting).await.ok()?.ok()?;
     let image = ImageSurface::try_from(painted).ok()?;
     let (format, width, height, stride) =

@@ -16,7 +16,7 @@ use vitrine_host::{
 };
 use webkit2gtk::{WebView, WebViewExt};
 
-use super::{engine, snapshot, surface::Surface};
+use super::{appearance::Appearance, engine, snapshot, surface::Surface};
 use crate::surface::{Request, Requests};
 
 thread_local! {
@@ -41,6 +41,12 @@ impl Shell {
         self.webview.grab_focus();
     }
 
+    /// A transparent webview would keep traces of all that it has painted, so a view copies the background.
+    pub fn lend_look(&self, view: &WebView) {
+        view.set_zoom_level(self.webview.zoom_level());
+        view.set_background_color(&self.webview.background_color());
+    }
+
     /// The toolkit's pixels in a CSS pixel.
     pub fn scale(&self) -> f64 {
         // WebKit zooms every page by the desktop's text scale, unless that is within 2% of normal.
@@ -54,6 +60,7 @@ impl Shell {
 
 struct Stage {
     shell: Rc<Shell>,
+    appearance: Rc<Appearance>,
     surfaces: RefCell<HashMap<SurfaceId, Rc<Surface>>>,
     placements: RefCell<Vec<Placement>>,
 }
@@ -64,6 +71,7 @@ pub fn attach(
     mut requests: Requests,
     on_input: impl Fn(SurfaceInput) + 'static,
 ) -> anyhow::Result<()> {
+    let appearance = Appearance::follow_system();
     let webview = shell.inner();
     engine::strip_browser(&webview);
     // Until the page has painted, so that a dark desktop sees no white flash.
@@ -91,6 +99,7 @@ pub fn attach(
         *stage.get_or_init(|| {
             Box::leak(Box::new(Stage {
                 shell: Rc::new(shell),
+                appearance,
                 surfaces: RefCell::default(),
                 placements: RefCell::default(),
             }))
@@ -115,8 +124,14 @@ pub fn obey(command: WindowCommand) {
         WindowCommand::Focus { surface, backwards } => stage.with(surface, |s| s.enter(backwards)),
         WindowCommand::Zoom { factor } => {
             stage.shell.webview.set_zoom_level(factor);
-            stage.all().iter().for_each(|surface| surface.widget().set_zoom_level(factor));
-            stage.arrange();
+            stage.restyle();
+        }
+        WindowCommand::Theme { theme, background } => {
+            stage.appearance.choose(theme);
+            if let Ok(background) = background.parse() {
+                stage.shell.webview.set_background_color(&background);
+                stage.restyle();
+            }
         }
         WindowCommand::Shortcuts { keys } => *stage.shell.shortcuts.borrow_mut() = keys,
     }
@@ -163,6 +178,11 @@ impl Stage {
         self.surfaces.borrow().values().cloned().collect()
     }
 
+    fn restyle(&self) {
+        self.all().iter().for_each(|surface| self.shell.lend_look(&surface.widget()));
+        self.arrange();
+    }
+
     fn arrange(&self) {
         let placements = self.placements.borrow();
         for surface in self.all() {
@@ -176,9 +196,8 @@ impl Stage {
         let dialog = gtk::FileChooserNative::new(None, window.as_ref(), action, None, None);
         dialog.set_modal(true);
         dialog.set_do_overwrite_confirmation(true);
-        if let Some(folder) = glib::user_special_dir(glib::UserDirectory::Downloads) {
-            dialog.set_current_folder(folder);
-        }
+        let downloads = glib::user_special_dir(glib::UserDirectory::Downloads);
+        dialog.set_current_folder(downloads.unwrap_or_else(glib::home_dir));
         dialog.set_current_name(file_name);
         // Nothing else keeps a native dialog alive while it shows.
         let waiting = RefCell::new(Some((dialog.clone(), reply)));

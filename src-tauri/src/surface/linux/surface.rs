@@ -58,12 +58,12 @@ impl Surface {
         let webview = bridge.webview(proxy)?.build_gtk(&layout)?;
         let widget = webview.webview();
         engine::strip_browser(&widget);
-        lockdown::apply(&widget, listener.clone());
+        lockdown::apply(&widget, bridge.clone(), listener.clone());
         channel::listen(&widget, {
             let listener = listener.clone();
             move |text| listener(read_message(text))
         });
-        widget.set_zoom_level(shell.webview.zoom_level());
+        shell.lend_look(&widget);
         let surface = Rc::new(Self {
             id,
             pane: Pane::new(&shell.overlay, layout, widget.clone()),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use vitrine_apps::Theme;
 
 use super::SurfaceId;
 
@@ -34,6 +35,9 @@ pub enum WindowCommand {
     Focus { surface: SurfaceId, backwards: bool },
     /// Zooms the shell and every view.
     Zoom { factor: f64 },
+    /// Sets `prefers-color-scheme` in every webview. With no theme it follows the desktop.
+    /// Surfaces are opaque, so they take the shell's `background`, a CSS colour.
+    Theme { theme: Option<Theme>, background: String },
     /// The keys that the shell keeps while a view has the keyboard, such as `Ctrl+N` or `Ctrl+Shift+O`.
     Shortcuts { keys: Vec<String> },
 }
