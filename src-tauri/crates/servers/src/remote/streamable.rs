@@ -119,23 +119,21 @@ impl Endpoint {
     }
 
     /// The specification says 404, but servers built on the TypeScript SDK's example say 400. rmcp
-    /// repeats the request in a new session, so a 400 counts only if a mere ping gets one too.
+    /// repeats the request in a new session, so either counts only if a mere ping gets it too.
     async fn has_expired(
         &self,
         session: Option<&str>,
         headers: &Headers,
         refusal: &Refusal,
     ) -> bool {
-        match refusal.status {
-            StatusCode::NOT_FOUND => session.is_some(),
-            StatusCode::BAD_REQUEST if session.is_some() => {
-                let ping = json!({ "jsonrpc": "2.0", "id": uuid::Uuid::new_v4().to_string(), "method": "ping" });
-                let ping = self.in_session(Method::POST, session, headers).body(ping.to_string());
-                let answer = self.send(ping, &Caller::default()).await;
-                answer.is_ok_and(|answer| answer.status() == StatusCode::BAD_REQUEST)
-            }
-            _ => false,
+        if session.is_none() || !matches!(refusal.status.as_u16(), 400 | 404) {
+            return false;
         }
+        let id = uuid::Uuid::new_v4().to_string();
+        let ping = json!({ "jsonrpc": "2.0", "id": id, "method": "ping" });
+        let ping = self.in_session(Method::POST, session, headers).body(ping.to_string());
+        let answer = self.send(ping, &Caller::default()).await;
+        answer.is_ok_and(|answer| answer.status() == refusal.status)
     }
 
     fn refused(&self, refusal: Refusal, id: Option<&RequestId>) -> Result<Answer, Error> {

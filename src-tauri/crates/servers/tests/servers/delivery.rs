@@ -40,7 +40,7 @@ fn an_http_status_counts_as_not_sent_only_if_it_proves_that() {
                 assert_eq!(fixture.calls("http"), before + 1, "HTTP {status} was repeated");
                 answer
             };
-            for status in [400, 403, 413, 429] {
+            for status in [400, 403, 404, 413, 429] {
                 assert_contains(not_sent(answer(status, "Bad session ID").await), "Bad session ID");
             }
             for status in [200, 303, 408, 409, 499, 500, 502, 503] {
