@@ -29,6 +29,7 @@ function delegate(to, from, names) {
 }
 
 class App extends Scope {
+  #workspace;
   #desktop;
   #input;
   #process;
@@ -38,11 +39,21 @@ class App extends Scope {
   constructor(workspace, desktop) {
     const input = new Input(desktop);
     super(() => this.#running().shell(), input);
+    this.#workspace = workspace;
     this.#desktop = desktop;
     this.#input = input;
     this.views = new Scope(() => this.#running().views(), input);
     this.native = new Scope(() => this.#running().native(), input);
-    delegate(this, workspace, ['home', 'dataDir', 'settingsFile', 'env', 'writeSettings', 'cli', 'opened', 'processes']);
+    delegate(this, workspace, [
+      'home',
+      'dataDir',
+      'settingsFile',
+      'env',
+      'writeSettings',
+      'cli',
+      'opened',
+      'processes',
+    ]);
     delegate(this, input, ['type', 'press', 'clickAt', 'moveTo', 'drag', 'wheel']);
     delegate(this, desktop, ['screenshot', 'setTheme']);
   }
@@ -70,6 +81,11 @@ class App extends Scope {
     return new Scope(() => this.#running().view(wanted), this.#input);
   }
 
+  /** A second app, not yet started, with the same desktop and home. */
+  beside() {
+    return new App(this.#workspace, this.#desktop);
+  }
+
   /** Starts the process and waits for nothing. */
   spawn(args = []) {
     this.#earlierStderr = this.stderr;
@@ -83,7 +99,9 @@ class App extends Scope {
     const [window] = await this.#running().windows();
     await until('the window to take the keyboard', async () => (await window.states()).active);
     // A compositor sends no input to a window that has yet to draw.
-    await until('the window to draw', () => this.screenshot().pixel(2, 2).some(Boolean));
+    await until('the window to draw', () =>
+      this.screenshot({ x: 2, y: 2, width: 1, height: 1 }).pixel(2, 2).some(Boolean),
+    );
     await this.#desktop.parkPointer();
     // The app does not wait long for its first answer about the theme, and this process may have been slow.
     this.setTheme();

@@ -73,12 +73,18 @@ export class Scope {
   text() {
     return settled('text', async () => {
       const texts = await Promise.all((await this.#roots()).map(({ node }) => textOf(node)));
-      return texts.join('\n').replaceAll('\u00a0', ' ').replace(/ *\n\s*/g, '\n').trim();
+      return texts
+        .join('\n')
+        .replaceAll('\u00a0', ' ')
+        .replace(/ *\n\s*/g, '\n')
+        .trim();
     });
   }
 
   async waitForText(pattern) {
-    return (await until(`the text ${show(pattern)}`, () => this.text().then((text) => contains(text, pattern) && [text])))[0];
+    return (
+      await until(`the text ${show(pattern)}`, () => this.text().then((text) => contains(text, pattern) && [text]))
+    )[0];
   }
 
   async textGone(pattern) {
@@ -111,7 +117,9 @@ export class Scope {
   }
 
   tree() {
-    return settled('the tree', async () => (await Promise.all((await this.#roots()).map(({ node }) => outline(node)))).join(''));
+    return settled('the tree', async () =>
+      (await Promise.all((await this.#roots()).map(({ node }) => outline(node)))).join(''),
+    );
   }
 
   surface() {

@@ -7,7 +7,8 @@ const LONGEST_PAUSE = 250;
 export class NotYet extends Error {}
 
 /** Undefined in place of a `NotYet`. */
-export const unlessGone = (promise) => promise.catch((error) => (error instanceof NotYet ? undefined : Promise.reject(error)));
+export const unlessGone = (promise) =>
+  promise.catch((error) => (error instanceof NotYet ? undefined : Promise.reject(error)));
 
 /** Gives what `promise` gives, or else what `late` does after `ms`. */
 export async function raceClock(promise, ms, late) {

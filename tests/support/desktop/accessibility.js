@@ -16,7 +16,8 @@ export class Accessibility {
 
   async call(destination, path, name, member, signature, body) {
     try {
-      return (await this.bus.call(new Message({ destination, path, interface: name, member, signature, body }))).body[0];
+      return (await this.bus.call(new Message({ destination, path, interface: name, member, signature, body })))
+        .body[0];
     } catch (error) {
       // Objects and whole processes come and go between two calls.
       throw error instanceof DBusError ? new NotYet(`${member}: ${error.text}`) : error;
@@ -60,12 +61,15 @@ class Accessible {
   }
 
   #nodes(references) {
-    return references.filter((each) => !isNull(each)).map(([owner, path]) => new Accessible(this.#service, owner, path));
+    return references
+      .filter((each) => !isNull(each))
+      .map(([owner, path]) => new Accessible(this.#service, owner, path));
   }
 
   async name() {
     const property = ['org.a11y.atspi.Accessible', 'Name'];
-    return (await this.#service.call(this.owner, this.path, 'org.freedesktop.DBus.Properties', 'Get', 'ss', property)).value;
+    return (await this.#service.call(this.owner, this.path, 'org.freedesktop.DBus.Properties', 'Get', 'ss', property))
+      .value;
   }
 
   role() {
@@ -118,9 +122,14 @@ class Accessible {
 
   /** All below it that have one of the `roles`, if any are given, and all of the `states`. */
   async descendants({ roles = [], states = [] }) {
-    const stateSet = bitSet(states.map((state) => STATES[state]), 2);
+    const stateSet = bitSet(
+      states.map((state) => STATES[state]),
+      2,
+    );
     const roleMatch = roles.length ? MATCH.any : MATCH.all;
     const rule = [stateSet, MATCH.all, {}, MATCH.all, bitSet(roles, 5), roleMatch, [], MATCH.all, false];
-    return this.#nodes(await this.#call('Collection', 'GetMatches', '(aiia{ss}iaiiasib)uib', rule, CANONICAL_ORDER, 0, true));
+    return this.#nodes(
+      await this.#call('Collection', 'GetMatches', '(aiia{ss}iaiiasib)uib', rule, CANONICAL_ORDER, 0, true),
+    );
   }
 }

@@ -7,4 +7,5 @@ export function intersect(a, b) {
 
 export const centreOf = ({ x, y, width, height }) => ({ x: x + Math.floor(width / 2), y: y + Math.floor(height / 2) });
 
-export const holds = (rect, { x, y }) => x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
+export const holds = (rect, { x, y }) =>
+  x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;

@@ -1,14 +1,27 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { PNG } from 'pngjs';
 import { intersect } from './geometry.js';
 
 /** Reads Xvfb's frame buffer, an XWD file with four bytes to a pixel: blue, green, red and one unused. */
 export function readScreen(file, rect) {
-  const dump = readFileSync(file);
-  const [headerSize, width, height, stride, colours] = [0, 4, 5, 12, 19].map((field) => dump.readUInt32BE(field * 4));
-  const screen = { x: 0, y: 0, width, height };
-  return new Image(dump.subarray(headerSize + colours * 12), stride, intersect(screen, rounded(rect ?? screen)));
+  const descriptor = openSync(file);
+  const read = (position, length) => {
+    const bytes = Buffer.allocUnsafe(length);
+    readSync(descriptor, bytes, { position });
+    return bytes;
+  };
+  try {
+    const header = read(0, 100);
+    const [headerSize, width, height, stride, colours] = [0, 4, 5, 12, 19].map((field) =>
+      header.readUInt32BE(field * 4),
+    );
+    const screen = { x: 0, y: 0, width, height };
+    const part = intersect(screen, rounded(rect ?? screen));
+    return new Image(read(headerSize + colours * 12 + part.y * stride, part.height * stride), stride, part);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 const rounded = (rect) => Object.fromEntries(Object.entries(rect).map(([key, value]) => [key, Math.round(value)]));
@@ -27,7 +40,7 @@ class Image {
     [x, y] = [Math.floor(x), Math.floor(y)];
     const inside = x >= this.x && y >= this.y && x < this.x + this.width && y < this.y + this.height;
     if (!inside) throw new RangeError(`${x},${y} is outside the screenshot`);
-    const at = y * this.#stride + x * 4;
+    const at = (y - this.y) * this.#stride + x * 4;
     return [this.#bytes[at + 2], this.#bytes[at + 1], this.#bytes[at]];
   }
 
@@ -54,7 +67,9 @@ class Image {
   save(file) {
     const png = new PNG({ width: this.width, height: this.height });
     let at = 0;
-    this.#each((red, green, blue) => (at = png.data.writeUInt32BE(((red << 24) | (green << 16) | (blue << 8) | 255) >>> 0, at)));
+    this.#each(
+      (red, green, blue) => (at = png.data.writeUInt32BE(((red << 24) | (green << 16) | (blue << 8) | 255) >>> 0, at)),
+    );
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, PNG.sync.write(png, { filterType: 2 }));
   }
@@ -62,7 +77,7 @@ class Image {
   #each(visit) {
     const bytes = this.#bytes;
     for (let y = this.y; y < this.y + this.height; y++) {
-      for (let x = this.x, at = y * this.#stride + x * 4; x < this.x + this.width; x++, at += 4) {
+      for (let x = this.x, at = (y - this.y) * this.#stride + x * 4; x < this.x + this.width; x++, at += 4) {
         visit(bytes[at + 2], bytes[at + 1], bytes[at], x, y);
       }
     }

@@ -65,7 +65,13 @@ export class Pages {
 
   async shell() {
     // The document is new after a reload.
-    if (await this.#shell?.node.states().then(({ defunct }) => !defunct, () => false)) return [this.#shell];
+    if (
+      await this.#shell?.node.states().then(
+        ({ defunct }) => !defunct,
+        () => false,
+      )
+    )
+      return [this.#shell];
     const [page] = await this.#all();
     this.#shell = { page, node: await page.document(0) };
     return [this.#shell];
@@ -96,7 +102,10 @@ export class Pages {
       if (!this.#unanswered.has(key)) {
         // A spare webview holds no view.
         const lookUp = unlessGone(lookUpView(page)).finally(() => this.#unanswered.delete(key));
-        this.#unanswered.set(key, raceClock(lookUp, PATIENCE, () => {}));
+        this.#unanswered.set(
+          key,
+          raceClock(lookUp, PATIENCE, () => {}),
+        );
       }
       return this.#unanswered.get(key);
     });

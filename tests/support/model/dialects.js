@@ -58,7 +58,8 @@ const anthropic = {
         reason = 'tool_use';
         begin({ type: 'tool_use', id, name, input: {} });
       },
-      arguments: (json) => event('content_block_delta', { index, delta: { type: 'input_json_delta', partial_json: json } }),
+      arguments: (json) =>
+        event('content_block_delta', { index, delta: { type: 'input_json_delta', partial_json: json } }),
       end() {
         close();
         event('message_delta', { delta: { stop_reason: reason }, usage: { output_tokens: 5 } });

@@ -28,7 +28,10 @@ export async function scriptedModel(t, replies = [], { kind = 'openai-compatible
     const failure = steps.find((step) => step.status);
     if (failure) {
       for (const step of steps.filter(isHold)) await step.wait();
-      return sendJson(response, failure.status, { type: 'error', error: { type: 'api_error', message: failure.message } });
+      return sendJson(response, failure.status, {
+        type: 'error',
+        error: { type: 'api_error', message: failure.message },
+      });
     }
     const stream = dialect.stream(eventStream(response), name);
     for (const step of steps.flatMap((step) => [step, ...(step.pieces?.map(asArguments) ?? [])])) {
