@@ -61,7 +61,10 @@ pub struct Container {
 }
 
 /// The fields of the host context that can change while a view lives.
-pub(crate) fn changing_fields(environment: &Environment, container: Container) -> Map<String, Value> {
+pub(crate) fn changing_fields(
+    environment: &Environment,
+    container: Container,
+) -> Map<String, Value> {
     let dimensions = match container.height {
         Some(height) => json!({ "width": container.width, "height": height }),
         None => json!({ "width": container.width, "maxHeight": MAX_INLINE_HEIGHT }),

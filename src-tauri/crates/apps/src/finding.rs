@@ -8,31 +8,64 @@ use crate::CspField;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(tag = "code", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Finding {
-    NoSuchResource { uri: String, detail: String },
-    WrongMimeType { found: Option<String> },
-    TooLarge { bytes: usize, limit: usize },
-    UnreadableHtml { detail: String },
+    NoSuchResource {
+        uri: String,
+        detail: String,
+    },
+    WrongMimeType {
+        found: Option<String>,
+    },
+    TooLarge {
+        bytes: usize,
+        limit: usize,
+    },
+    UnreadableHtml {
+        detail: String,
+    },
     /// The server is not connected, and no copy of the view's HTML is kept.
-    ServerUnavailable { detail: String },
-    NoHandshake { step: HandshakeStep },
-    ScriptError { message: String },
+    ServerUnavailable {
+        detail: String,
+    },
+    NoHandshake {
+        step: HandshakeStep,
+    },
+    ScriptError {
+        message: String,
+    },
     /// `field` is the list in `_meta.ui.csp` that would declare it, if one can.
-    OriginBlocked { origin: String, field: Option<CspField> },
+    OriginBlocked {
+        origin: String,
+        field: Option<CspField>,
+    },
     /// Declared, but refused by the user or the policy.
-    AccessRefused { name: String },
-    EntryDropped { field: CspField, entry: String, reason: String },
+    AccessRefused {
+        name: String,
+    },
+    EntryDropped {
+        field: CspField,
+        entry: String,
+        reason: String,
+    },
     NeedsLocalCode,
-    InvalidMessage { detail: String },
-    Outdated { form: OutdatedForm },
+    InvalidMessage {
+        detail: String,
+    },
+    Outdated {
+        form: OutdatedForm,
+    },
     /// A feature of another dialect that has no match here.
-    Unsupported { feature: String },
+    Unsupported {
+        feature: String,
+    },
     DomainIgnored,
     SizeLoop,
     /// The view sends faster than the limits allow, and is being slowed.
     Slowed,
     /// The view kept sending past the limits, and was stopped.
     Flooding,
-    StorageFull { limit: usize },
+    StorageFull {
+        limit: usize,
+    },
     Crashed,
     /// The view did not respond, and the user stopped it.
     Hung,
@@ -40,7 +73,9 @@ pub enum Finding {
     /// The view left its page for another.
     Navigated,
     /// The webview or its egress guard could not be started.
-    CouldNotStart { detail: String },
+    CouldNotStart {
+        detail: String,
+    },
     /// The user refused or blocked the view.
     Refused,
 }

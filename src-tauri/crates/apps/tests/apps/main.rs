@@ -1,0 +1,4 @@
+mod csp;
+mod metadata;
+mod session;
+mod sizing;
