@@ -47,7 +47,10 @@ pub enum SurfaceEvent {
     /// The user clicked or typed in it. This comes from the toolkit, so a view cannot forge it.
     Touched,
     /// Its slot has this size, in the view's CSS pixels.
-    Resized { width: u32, height: u32 },
+    Resized {
+        width: u32,
+        height: u32,
+    },
     Responsive(bool),
     /// The view tried to leave its page for this URL, and was held back.
     NavigationBlocked(String),

@@ -42,7 +42,7 @@ impl From<Error> for Problem {
 
 macro_rules! commands {
     ($($(#[$doc:meta])* $name:ident($($field:ident: $type:ty),*) -> $reply:ty;)*) => {
-        #[derive(Debug, Deserialize, TS)]
+        #[derive(Deserialize, TS)]
         #[serde(tag = "command", rename_all_fields = "camelCase")]
         #[allow(non_camel_case_types)]
         pub enum Command {

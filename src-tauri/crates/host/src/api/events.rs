@@ -10,33 +10,72 @@ use super::{
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "event", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
-    Setup { setup: Setup },
+    Setup {
+        setup: Setup,
+    },
     /// The names of all servers, in the order of the settings.
-    ServerNames { names: Vec<String> },
-    Server { server: Server },
+    ServerNames {
+        names: Vec<String>,
+    },
+    Server {
+        server: Server,
+    },
     /// All chats, the latest first.
-    Chats { chats: Vec<Chat> },
+    Chats {
+        chats: Vec<Chat>,
+    },
     /// A chat was made or changed.
-    Chat { chat: Chat },
-    ChatDeleted { chat: ChatId },
+    Chat {
+        chat: Chat,
+    },
+    ChatDeleted {
+        chat: ChatId,
+    },
     /// The command line started this chat, so the shell should open it.
-    ShowChat { chat: ChatId },
+    ShowChat {
+        chat: ChatId,
+    },
     /// Answers `open_chat`. It replaces the chat's entries; a `views` event follows.
-    Transcript { chat: ChatId, entries: Vec<Entry> },
-    Views { chat: ChatId, views: Vec<View> },
+    Transcript {
+        chat: ChatId,
+        entries: Vec<Entry>,
+    },
+    Views {
+        chat: ChatId,
+        views: Vec<View>,
+    },
     /// An entry was made or changed.
-    Entry { entry: Entry },
+    Entry {
+        entry: Entry,
+    },
     /// More text for a reply that is streaming.
-    Text { chat: ChatId, entry: EntryId, text: String },
-    Activity { chat: ChatId, activity: Activity },
+    Text {
+        chat: ChatId,
+        entry: EntryId,
+        text: String,
+    },
+    Activity {
+        chat: ChatId,
+        activity: Activity,
+    },
     /// A view was made or changed.
-    View { view: View },
-    Question { question: Question },
+    View {
+        view: View,
+    },
+    Question {
+        question: Question,
+    },
     /// It was answered, withdrawn or expired.
-    QuestionClosed { question: QuestionId },
+    QuestionClosed {
+        question: QuestionId,
+    },
     GrantsChanged,
     /// Something failed that no command is waiting for.
-    Problem { message: String },
+    Problem {
+        message: String,
+    },
     /// Sent by the window, not the host.
-    SurfaceInput { input: SurfaceInput },
+    SurfaceInput {
+        input: SurfaceInput,
+    },
 }

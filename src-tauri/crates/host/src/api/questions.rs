@@ -43,20 +43,39 @@ pub enum Subject {
         provided_by_view: bool,
     },
     /// A view's first use, with nothing to ask but `access` and `changes`.
-    View { uri: String },
+    View {
+        uri: String,
+    },
     /// A declared name turned out to lead to this machine or its network.
-    LocalOrigin { origin: String },
+    LocalOrigin {
+        origin: String,
+    },
     /// A remembered answer covers the link's origin.
-    Link { url: String },
+    Link {
+        url: String,
+    },
     /// A view wants to send this to the chat.
-    Message { text: String },
-    Download { files: Vec<String> },
+    Message {
+        text: String,
+    },
+    Download {
+        files: Vec<String>,
+    },
     /// A view or server wants the model to answer this.
-    Sampling { text: String, max_tokens: u32 },
+    Sampling {
+        text: String,
+        max_tokens: u32,
+    },
     /// A server asks the user to fill in a form.
-    Form { message: String, schema: Value },
+    Form {
+        message: String,
+        schema: Value,
+    },
     /// A server asks the user to visit a page.
-    Visit { message: String, url: String },
+    Visit {
+        message: String,
+        url: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -129,7 +129,9 @@ pub enum ServerAction {
     /// Opens the browser, and replies when the sign-in has ended.
     SignIn,
     SignOut,
-    Block { blocked: bool },
+    Block {
+        blocked: bool,
+    },
     AcknowledgeVersion,
     /// Forgets the `localStorage` of all its views.
     ClearStorage,

@@ -71,7 +71,9 @@ pub enum ReplyState {
     Stopped,
     /// Vitrine ended in mid-reply.
     Interrupted,
-    Failed { reason: String },
+    Failed {
+        reason: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -100,6 +102,9 @@ pub struct Call {
     pub state: CallState,
     /// The name that the model used for the tool.
     pub alias: Option<String>,
+    /// The provider's own id for the call, which it must get back unchanged.
+    #[ts(skip)]
+    pub provider_id: Option<String>,
     /// The start of the result's text. `content` gives all of it.
     pub text: String,
     /// Whether `content` has more than `text` shows: further text, media or resources.
@@ -107,19 +112,47 @@ pub struct Call {
     pub duration_ms: Option<u32>,
 }
 
+impl Call {
+    pub(crate) fn new(server: &str, tool: &str, caller: Caller, arguments: Value) -> Self {
+        Self {
+            server: server.into(),
+            tool: tool.into(),
+            caller,
+            arguments,
+            state: CallState::Waiting,
+            alias: None,
+            provider_id: None,
+            text: String::new(),
+            has_more: false,
+            duration_ms: None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum CallState {
     /// The model is still writing the arguments, or the gate is asking.
     Waiting,
-    Running { progress: Option<Progress> },
-    Done { is_error: bool },
+    Running {
+        progress: Option<Progress>,
+    },
+    Done {
+        is_error: bool,
+    },
     /// The gate did not let it through.
-    Refused { reason: String },
-    Failed { reason: String },
+    Refused {
+        reason: String,
+    },
+    Failed {
+        reason: String,
+    },
     Cancelled,
     /// Sent, never answered, and not read-only: it may have had its effect.
-    OutcomeUnknown { reason: String, resolution: Option<Resolution> },
+    OutcomeUnknown {
+        reason: String,
+        resolution: Option<Resolution>,
+    },
 }
 
 /// What the user found out about a call whose outcome was unknown.
@@ -135,7 +168,9 @@ pub enum Resolution {
 pub enum Activity {
     #[default]
     Idle,
-    WaitingForServers { servers: Vec<String> },
+    WaitingForServers {
+        servers: Vec<String>,
+    },
     Working,
 }
 

@@ -53,7 +53,9 @@ pub enum Phase {
     Asleep,
     /// Closed by the user or at its own request. Only `reload` opens it again.
     Closed,
-    Failed { finding: Finding },
+    Failed {
+        finding: Finding,
+    },
 }
 
 /// Where a view is shown. Each position but `inline` holds one view at a time.
@@ -86,8 +88,12 @@ pub enum ContactOutcome {
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum ViewAction {
-    Move { position: Position },
-    Collapse { collapsed: bool },
+    Move {
+        position: Position,
+    },
+    Collapse {
+        collapsed: bool,
+    },
     Reload,
     /// Also stops a view that does not respond.
     Close,
@@ -99,4 +105,25 @@ pub enum ViewAction {
     ClearStorage,
     /// Never runs this resource of this server again, until the block is revoked.
     Block,
+}
+
+impl Position {
+    /// What the view is told.
+    pub(crate) fn mode(self) -> DisplayMode {
+        match self {
+            Self::Inline | Self::Pinned => DisplayMode::Inline,
+            Self::Fullscreen => DisplayMode::Fullscreen,
+            Self::Pip => DisplayMode::Pip,
+        }
+    }
+}
+
+impl From<DisplayMode> for Position {
+    fn from(mode: DisplayMode) -> Self {
+        match mode {
+            DisplayMode::Inline => Self::Inline,
+            DisplayMode::Fullscreen => Self::Fullscreen,
+            DisplayMode::Pip => Self::Pip,
+        }
+    }
 }

@@ -1,0 +1,180 @@
+//! One response of the model, stored and shown as it streams.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use futures::{StreamExt, stream::BoxStream};
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep_until};
+use vitrine_apps::limits::{JSON_DEPTH, is_too_deep, shorten};
+use vitrine_models::{Event, ModelError, ToolCall};
+
+use super::{call::Calling, jobs::Job, offer::Offer};
+use crate::{
+    Error, Result,
+    api::{Body, Call, Caller, EntryId, Reply, ReplyState, ToolLeftOut},
+    gate::CallFailure,
+};
+
+/// Text that comes faster than the screen is drawn goes out together.
+const TEXT_INTERVAL: Duration = Duration::from_millis(16);
+
+/// A call that the model has finished writing.
+pub struct Wanted<'a> {
+    calling: Calling<'a>,
+    provider_id: String,
+    arguments: Result<Value, CallFailure>,
+}
+
+impl Wanted<'_> {
+    pub async fn run(self) {
+        self.calling.run(self.arguments).await;
+    }
+}
+
+struct Receiving<'a> {
+    job: &'a Job,
+    entry: EntryId,
+    unsent_text: String,
+    tools_left_out: Vec<ToolLeftOut>,
+    started: BTreeMap<usize, Calling<'a>>,
+}
+
+impl Job {
+    pub(super) async fn receive_reply(
+        &self,
+        events: BoxStream<'static, Result<Event, ModelError>>,
+        offer: &Offer,
+    ) -> Result<Vec<Wanted<'_>>> {
+        let store = &self.host.store;
+        let empty =
+            Reply { text: String::new(), state: ReplyState::Streaming, tools_left_out: Vec::new() };
+        let mut receiving = Receiving {
+            job: self,
+            entry: store.write(|tx| tx.add_entry(self.chat, Body::Reply(empty)))?,
+            unsent_text: String::new(),
+            tools_left_out: Vec::new(),
+            started: BTreeMap::new(),
+        };
+        let (state, calls) =
+            match self.cancel.run_until_cancelled(receiving.follow(events, offer)).await {
+                Some(Ok((calls, false))) => (ReplyState::Done, calls),
+                Some(Ok((calls, true))) => (ReplyState::Truncated, calls),
+                Some(Err(error)) => (ReplyState::Failed { reason: error.to_string() }, Vec::new()),
+                None => (ReplyState::Stopped, Vec::new()),
+            };
+        receiving.finish(state, calls, offer)
+    }
+}
+
+impl<'a> Receiving<'a> {
+    /// The calls, and whether the reply was cut off at the token limit.
+    async fn follow(
+        &mut self,
+        mut events: BoxStream<'static, Result<Event, ModelError>>,
+        offer: &Offer,
+    ) -> Result<(Vec<ToolCall>, bool)> {
+        let mut next_flush = Instant::now();
+        loop {
+            let event = tokio::select! {
+                biased;
+                () = sleep_until(next_flush), if !self.unsent_text.is_empty() => {
+                    self.flush_text()?;
+                    next_flush = Instant::now() + TEXT_INTERVAL;
+                    continue;
+                }
+                event = events.next() => event.ok_or(Error::Gone("reply"))??,
+            };
+            match event {
+                Event::Text(text) => self.unsent_text.push_str(&text),
+                Event::ToolLeftOut { name, reason } => {
+                    self.tools_left_out.push(ToolLeftOut { name, reason })
+                }
+                Event::ToolStarted { index, name } => {
+                    self.flush_text()?;
+                    let mut calling = self.start_call(&name, offer)?;
+                    calling.open_view_if_allowed();
+                    self.started.insert(index, calling);
+                }
+                Event::ToolInput { index, partial } => {
+                    self.started
+                        .get(&index)
+                        .into_iter()
+                        .for_each(|it| it.show_partial_input(partial.clone()));
+                }
+                Event::End { calls, truncated } => return Ok((calls, truncated)),
+            }
+        }
+    }
+
+    fn flush_text(&mut self) -> Result<()> {
+        if !self.unsent_text.is_empty() {
+            let Job { host, chat, .. } = self.job;
+            host.store.write(|tx| tx.append_text(*chat, self.entry, self.unsent_text.clone()))?;
+            self.unsent_text.clear();
+        }
+        Ok(())
+    }
+
+    fn start_call(&self, alias: &str, offer: &Offer) -> Result<Calling<'a>> {
+        let offered = offer.find(alias);
+        let alias = shorten(alias, 200);
+        let (server, tool) = offered.map_or(("", &*alias), |it| (&it.server, &it.tool));
+        let call = Call {
+            alias: Some(alias.clone()),
+            ..Call::new(server, tool, Caller::Model, json!({}))
+        };
+        let entry =
+            self.job.host.store.write(|tx| tx.add_entry(self.job.chat, Body::Call(call)))?;
+        let mut calling = Calling::new(self.job, entry, Caller::Model, server.into(), tool.into());
+        calling.provider = offered.and_then(|offered| offered.provider.clone());
+        Ok(calling)
+    }
+
+    fn finish(
+        mut self,
+        state: ReplyState,
+        calls: Vec<ToolCall>,
+        offer: &Offer,
+    ) -> Result<Vec<Wanted<'a>>> {
+        let mut wanted = Vec::new();
+        for (index, call) in calls.into_iter().enumerate() {
+            let calling = self
+                .started
+                .remove(&index)
+                .map_or_else(|| self.start_call(&call.name, offer), Ok)?;
+            let arguments = match call.arguments {
+                _ if offer.find(&call.name).is_none() => {
+                    Err(format!("There is no tool called {}.", shorten(&call.name, 200)))
+                }
+                Ok(arguments) if is_too_deep(&arguments) => {
+                    Err(format!("The arguments are nested deeper than {JSON_DEPTH} levels."))
+                }
+                arguments => arguments,
+            };
+            wanted.push(Wanted {
+                calling,
+                provider_id: call.id,
+                arguments: arguments.map_err(CallFailure::Invalid),
+            });
+        }
+        for unfinished in self.started.into_values() {
+            unfinished.abandon(CallFailure::Cancelled);
+        }
+        self.job.host.store.write(|tx| {
+            tx.change_entry(self.entry, |body| {
+                if let Body::Reply(reply) = body {
+                    reply.text.push_str(&self.unsent_text);
+                    (reply.state, reply.tools_left_out) = (state, self.tools_left_out);
+                }
+            })?;
+            for Wanted { calling, provider_id, arguments } in &wanted {
+                tx.change_call(calling.entry, |call| {
+                    call.provider_id = Some(provider_id.clone());
+                    call.arguments = arguments.as_ref().cloned().unwrap_or(json!({}));
+                })?;
+            }
+            Ok(())
+        })?;
+        Ok(wanted)
+    }
+}

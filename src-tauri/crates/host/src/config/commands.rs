@@ -1,0 +1,69 @@
+//! What the settings page does.
+
+use vitrine_settings::{Edit, HostFile, ImportSource, ImportedServer, known_host_files};
+
+use super::holds::{Author, slot};
+use crate::{Error, Host, Result, api::HeldKind, blocking, launch};
+
+impl Host {
+    pub async fn edit_settings(&self, edit: Edit) -> Result<()> {
+        let removed_server = match &edit {
+            Edit::RemoveServer { name } => Some(name.clone()),
+            _ => None,
+        };
+        let host = self.clone();
+        blocking(move || {
+            let mut following = host.config.reloading.lock();
+            let author = Author::User(slots_of(&edit));
+            host.config.file.edit(edit)?;
+            host.reload_and_follow(author, &mut following);
+            Ok::<_, Error>(())
+        })
+        .await?;
+        match removed_server {
+            Some(name) => self.forget_server(&name).await,
+            None => Ok(()),
+        }
+    }
+
+    pub async fn accept_edit(&self, key: String) -> Result<()> {
+        if !self.config.now().held.iter().any(|edit| edit.key == key) {
+            return Err(Error::Gone("edit"));
+        }
+        let host = self.clone();
+        let author = Author::User(vec![key]);
+        blocking(move || host.reload_and_follow(author, &mut host.config.reloading.lock())).await;
+        Ok(())
+    }
+
+    pub async fn open_settings_file(&self) -> Result<()> {
+        launch(self.config.file.path())
+    }
+
+    pub async fn list_models(&self, provider: String) -> Result<Vec<String>> {
+        Ok(vitrine_models::list_models(self.config.now().provider(&provider)?).await?)
+    }
+
+    pub async fn host_files(&self) -> Result<Vec<HostFile>> {
+        Ok(blocking(known_host_files).await)
+    }
+
+    pub async fn preview_import(&self, source: ImportSource) -> Result<Vec<ImportedServer>> {
+        let file = self.config.file.clone();
+        Ok(blocking(move || file.preview_import(&source)).await?)
+    }
+}
+
+/// The entries whose command, address or policy the user saw and chose in making this edit.
+fn slots_of(edit: &Edit) -> Vec<String> {
+    match edit {
+        Edit::AddServer { name, .. } => vec![slot(HeldKind::Server, name.trim())],
+        Edit::SetServerDisabled { name, .. } => vec![slot(HeldKind::Server, name)],
+        Edit::ImportServers { names, .. } => {
+            names.iter().map(|name| slot(HeldKind::Server, name)).collect()
+        }
+        Edit::SetProvider { name, .. } => vec![slot(HeldKind::Provider, name.trim())],
+        Edit::SetPolicy { .. } => vec![slot(HeldKind::Policy, "")],
+        _ => Vec::new(),
+    }
+}

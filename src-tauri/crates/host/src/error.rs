@@ -1,0 +1,55 @@
+//! Why the host could not do what it was asked.
+
+use std::{io, path::PathBuf};
+
+use vitrine_models::ModelError;
+use vitrine_policy::PolicyError;
+use vitrine_servers::RequestError;
+use vitrine_settings::SettingsError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("No model is set up. Add a provider and choose a model in the settings.")]
+    NoModel,
+    #[error("The provider {0} has a new address, which waits for your approval in the window.")]
+    ProviderHeld(String),
+    #[error("There is no provider called {0} in the settings.")]
+    NoSuchProvider(String),
+    #[error("This chat is still answering. Wait, or stop it first.")]
+    Busy,
+    #[error("That {0} no longer exists.")]
+    Gone(&'static str),
+    /// What the user gave cannot be used, and why.
+    #[error("{0}")]
+    Unusable(String),
+    #[error("Vitrine is already open with the data folder {}.", .0.display())]
+    AlreadyOpen(PathBuf),
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error("{what} could not be opened: {cause}")]
+    Launch { what: String, cause: io::Error },
+    #[error("{}: the data cannot be opened: {cause}", path.display())]
+    Unopenable { path: PathBuf, cause: rusqlite_migration::Error },
+    #[error("{}: the data was written by a newer Vitrine, and is left untouched.", .0.display())]
+    NewerStore(PathBuf),
+    #[error("The data could not be read or saved: {0}")]
+    Store(#[from] rusqlite::Error),
+    #[error("{server}: {cause}")]
+    Server { server: String, cause: RequestError },
+    #[error("{0}")]
+    SignIn(String),
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    #[error(transparent)]
+    Policy(#[from] PolicyError),
+    #[error(transparent)]
+    Model(#[from] ModelError),
+}
+
+impl Error {
+    pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::File { path: path.into(), cause }
+    }
+}

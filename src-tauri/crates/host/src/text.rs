@@ -1,0 +1,42 @@
+//! Untrusted text, made safe to read, compare and quote.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+/// Writes out hidden and direction-changing characters, so that text cannot look like other text.
+pub fn reveal_hidden(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_hidden(character) {
+            write!(shown, "\\u{{{:04X}}}", u32::from(character)).expect("strings grow");
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+pub(crate) fn is_hidden(character: char) -> bool {
+    match character {
+        '\n' | '\t' | ' '..='~' => false,
+        // Unicode counts these as marks and letters, yet they draw nothing.
+        '\u{034F}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{2800}' => true,
+        '\u{180B}'..='\u{180F}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FFA0}' => true,
+        '\u{E0100}'..='\u{E01EF}' => true,
+        // After a letter, `escape_debug` leaves combining marks alone and escapes what does not print.
+        _ => format!("a{character}").escape_debug().count() > 2,
+    }
+}
+
+/// Indented JSON with its keys in order, so that equal values give equal text.
+pub(crate) fn canonical(value: &Value) -> String {
+    let mut sorted = value.clone();
+    sorted.sort_all_objects();
+    format!("{sorted:#}")
+}
+
+pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}

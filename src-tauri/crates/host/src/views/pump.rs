@@ -1,0 +1,432 @@
+//! The loop that serves one loaded view until it ends.
+
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
+
+use serde_json::json;
+use tokio::{
+    sync::{Notify, watch},
+    time::{Instant, sleep_until, timeout},
+};
+use vitrine_apps::{
+    CallFeed, DisplayMode, Environment, Finding, Incoming, Notification, Request, Sizer,
+    StorageChange, explain_violation, limits::LOCAL_STORAGE_BYTES,
+};
+use vitrine_policy::Decision;
+use vitrine_servers::LogLine;
+
+use super::{
+    Bridge,
+    network::Lookout,
+    registry::Wish,
+    surface::{Signal, Surface},
+};
+use crate::{
+    Error,
+    api::{ContactOutcome, Phase, Position, SurfaceId},
+    desktop::SurfaceEvent,
+    gate::Access,
+    rate::Rate,
+};
+
+const MESSAGES_PER_SECOND: u32 = 5000;
+const LOADING_PATIENCE: Duration = Duration::from_secs(20);
+/// Counted from the page's load event.
+const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(4);
+/// The same, once something has gone wrong that would explain the silence.
+const SUSPICIOUS_PATIENCE: Duration = Duration::from_secs(1);
+const TEARDOWN_PATIENCE: Duration = Duration::from_secs(2);
+/// What a view stores this soon after the user typed is taken to hold what they typed.
+const SAVE_DELAY: Duration = Duration::from_secs(3);
+
+pub struct Pump {
+    bridge: Arc<Bridge>,
+    surface: Surface,
+    access: Access,
+    preferred_mode: Option<DisplayMode>,
+    /// `None` once the call has ended.
+    feed: Option<watch::Receiver<CallFeed>>,
+    environment: watch::Receiver<Option<Arc<Environment>>>,
+    rules: watch::Receiver<()>,
+    sizer: Option<Sizer>,
+    rate: Rate,
+    paused_until: Option<Instant>,
+    /// When the view is reported as failed, while it owes its handshake.
+    deadline: Option<Instant>,
+    /// The first thing that went wrong before the handshake.
+    suspect: Option<Finding>,
+    has_loaded: bool,
+    is_responsive: bool,
+    last_edit: Option<Instant>,
+    tools_changed: Arc<Notify>,
+}
+
+impl Pump {
+    pub fn new(
+        bridge: Arc<Bridge>,
+        surface: Surface,
+        access: Access,
+        preferred_mode: Option<DisplayMode>,
+        feed: watch::Receiver<CallFeed>,
+        environment: watch::Receiver<Option<Arc<Environment>>>,
+        rules: watch::Receiver<()>,
+    ) -> Self {
+        Self {
+            bridge,
+            surface,
+            access,
+            preferred_mode,
+            feed: Some(feed),
+            environment,
+            rules,
+            sizer: None,
+            rate: Rate::new(MESSAGES_PER_SECOND, Duration::from_secs(1)),
+            paused_until: None,
+            deadline: Some(Instant::now() + LOADING_PATIENCE),
+            suspect: None,
+            has_loaded: false,
+            is_responsive: true,
+            last_edit: None,
+            tools_changed: Arc::default(),
+        }
+    }
+
+    pub async fn run(mut self, mut wishes: watch::Receiver<Wish>) -> Result<(), Finding> {
+        let (bridge, surface) = (self.bridge.clone(), self.surface.id);
+        let tools_changed = self.tools_changed.clone();
+        let mut outcome = tokio::select! {
+            finding = self.serve() => Err(finding),
+            _ = wishes.changed() => Ok(()),
+            () = follow_provided_tools(&bridge, &tools_changed) => Ok(()),
+        };
+        let can_answer = matches!(outcome, Ok(()) | Err(Finding::Refused));
+        if can_answer && self.is_responsive {
+            let wish = wishes.borrow().clone();
+            self.deadline = None;
+            // It is served meanwhile, so that it can save what it holds.
+            tokio::select! {
+                finding = self.serve() => outcome = outcome.and(Err(finding)),
+                () = take_leave(&bridge, surface, wish) => {}
+            }
+        }
+        bridge.life.cancel();
+        bridge.drop_subscriptions();
+        outcome
+    }
+
+    /// Ends only if the view cannot go on.
+    async fn serve(&mut self) -> Finding {
+        loop {
+            let step = tokio::select! {
+                biased;
+                Some(signal) = self.surface.signals.recv() => self.on_signal(signal),
+                Ok(()) = self.rules.changed() => self.review(),
+                Ok(()) = self.environment.changed() => {
+                    let environment = self.environment.borrow_and_update().clone();
+                    environment.into_iter().for_each(|it| self.bridge.speak(|session| session.set_environment(it)));
+                    Ok(())
+                }
+                feed = next_feed(&mut self.feed) => {
+                    self.bridge.speak(|session| session.feed(feed));
+                    Ok(())
+                }
+                () = at(self.deadline), if self.is_responsive => {
+                    self.give_up_on_handshake();
+                    Ok(())
+                }
+                () = at(self.paused_until) => {
+                    self.paused_until = None;
+                    Ok(())
+                }
+                Some(message) = self.surface.inbox.next(), if self.paused_until.is_none() => {
+                    self.on_message(&message);
+                    Ok(())
+                }
+            };
+            if let Err(finding) = step {
+                return finding;
+            }
+        }
+    }
+
+    fn on_signal(&mut self, signal: Signal) -> Result<(), Finding> {
+        let Signal::Event(event) = signal else { return Err(Finding::Flooding) };
+        match event {
+            SurfaceEvent::Message(message) => self.on_message(&message),
+            SurfaceEvent::Touched => {
+                self.bridge.manners.touch();
+                self.sizer.iter_mut().for_each(Sizer::user_acted);
+            }
+            SurfaceEvent::Resized { width, height } => self.bridge.set_size(width, height),
+            // Its frame shows a failure and offers no Stop, so it must not spin on unseen.
+            SurfaceEvent::Responsive(false) if self.has_failed_handshake() => {
+                self.is_responsive = false;
+                return Err(Finding::Hung);
+            }
+            SurfaceEvent::Responsive(is_responsive) => {
+                self.is_responsive = is_responsive;
+                self.deadline =
+                    self.deadline.map(|due| due.max(Instant::now() + HANDSHAKE_PATIENCE));
+                self.bridge.change(|view| view.unresponsive = !is_responsive);
+            }
+            SurfaceEvent::NavigationBlocked(url) => match Request::link(&url) {
+                Ok(url) if self.bridge.manners.was_just_touched() => {
+                    self.bridge.serve(None, Request::OpenLink { url }, 0);
+                }
+                _ => self.on_blocked("navigation", &url),
+            },
+            SurfaceEvent::Crashed => return Err(Finding::Crashed),
+            SurfaceEvent::OutOfMemory => return Err(Finding::OutOfMemory),
+            SurfaceEvent::CouldNotStart(detail) => return Err(Finding::CouldNotStart { detail }),
+        }
+        Ok(())
+    }
+
+    /// A CSP cannot be narrowed, so a view that has lost something is cut off at once and loaded again.
+    fn review(&mut self) -> Result<(), Finding> {
+        let Bridge { host, party, declaration, .. } = &*self.bridge;
+        let cut_off = || self.surface.guard.open(Vec::new(), Arc::new(Lookout::new(&self.bridge)));
+        host.check_is_wanted(&party.server, &declaration.uri).inspect_err(|_| cut_off())?;
+        let now = host.access(party, declaration)?;
+        let mut keeps_all = self.access.sandbox.is_within(&now.sandbox);
+        for origin in self.bridge.local_origins.lock().clone() {
+            keeps_all &=
+                host.rule(party, &self.bridge.local_need(&origin))?.decision == Decision::Allow;
+        }
+        if !keeps_all {
+            cut_off();
+            host.wish_if_running(self.bridge.id, Wish::Reload { by_user: false });
+        }
+        self.access.may_get_local_code = now.may_get_local_code;
+        Ok(())
+    }
+
+    fn has_failed_handshake(&self) -> bool {
+        self.deadline.is_none() && self.owes_handshake()
+    }
+
+    fn owes_handshake(&self) -> bool {
+        self.bridge.speak(|session| session.missing_step()).is_some()
+    }
+
+    /// The view runs on, so that it still appears if it was only slow.
+    fn give_up_on_handshake(&mut self) {
+        self.deadline = None;
+        if let Some(step) = self.bridge.speak(|session| session.missing_step()) {
+            let finding = self.suspect.take().unwrap_or(Finding::NoHandshake { step });
+            self.bridge.change(|view| view.phase = Phase::Failed { finding });
+            self.bridge.host.let_others_sleep();
+        }
+    }
+
+    fn on_message(&mut self, message: &str) {
+        if let Err(wait) = self.rate.take() {
+            self.paused_until = Some(Instant::now() + wait);
+            self.bridge.notice(Finding::Slowed);
+        }
+        match self.bridge.speak(|session| session.receive(message)) {
+            None => {}
+            Some(Incoming::Introduced) => self.on_introduced(),
+            Some(Incoming::Initialized) => self.on_initialized(),
+            Some(Incoming::Request(id, request)) => {
+                if matches!(request, Request::SetViewState { .. }) {
+                    self.on_saved();
+                }
+                self.bridge.serve(Some(id), request, message.len());
+            }
+            Some(Incoming::Notification(notification)) => {
+                self.on_notification(notification, message.len())
+            }
+            Some(Incoming::Response(id, answer)) => self.bridge.take_answer(&id, answer),
+            Some(Incoming::Finding(finding)) => self.on_finding(finding),
+        }
+    }
+
+    fn on_introduced(&mut self) {
+        let bridge = &self.bridge;
+        let modes = bridge.speak(|session| session.modes());
+        let present = bridge.position();
+        let wanted = [self.preferred_mode.take(), Some(present.mode())];
+        let mode =
+            wanted.into_iter().flatten().find(|mode| modes.contains(mode)).unwrap_or(modes[0]);
+        bridge.change(|view| view.modes = modes);
+        if mode == present.mode() {
+            bridge.set_position(present);
+        } else if bridge.is_resumed() {
+            bridge.host.move_view(bridge.id, mode.into());
+        } else {
+            // It cannot be shown inline, and scrolling past it must not fill the window.
+            bridge.host.wish_if_running(bridge.id, Wish::Close);
+        }
+    }
+
+    fn on_initialized(&mut self) {
+        let host = &self.bridge.host;
+        (self.deadline, self.suspect) = (None, None);
+        self.bridge.change(|view| view.phase = Phase::Live);
+        self.tools_changed.notify_one();
+        host.let_others_sleep();
+        host.replace_spare_later();
+    }
+
+    fn on_notification(&mut self, notification: Notification, bytes: usize) {
+        let bridge = self.bridge.clone();
+        match notification {
+            Notification::Height(height) => self.on_height(height),
+            Notification::Log { level, text } => {
+                let line = LogLine { level, text: format!("View of {}: {text}", bridge.tool) };
+                bridge.host.catalogue.log_for_view(&bridge.party.server, line);
+            }
+            Notification::RequestTeardown => bridge.host.close_for_view(bridge.id),
+            Notification::ToolsChanged => self.tools_changed.notify_one(),
+            Notification::Cancelled(id) => bridge.cancel_request(&id),
+            Notification::Loaded => {
+                self.has_loaded = true;
+                self.hasten_deadline();
+            }
+            Notification::ScriptError(message) => self.on_finding(Finding::ScriptError { message }),
+            Notification::Blocked { directive, url } => self.on_blocked(&directive, &url),
+            Notification::Storage(change) => self.on_storage(&change),
+            // Only the toolkit's word counts for a touch, or a view could keep itself awake.
+            Notification::Edited if bridge.manners.is_touched() => {
+                self.last_edit = Some(Instant::now());
+                bridge.change(|view| view.unsaved = true);
+            }
+            Notification::Edited => {}
+            Notification::Unsupported(feature) => self.on_finding(Finding::Unsupported { feature }),
+            Notification::Clicked(request) => bridge.serve(None, request, bytes),
+        }
+    }
+
+    fn on_height(&mut self, height: f64) {
+        if self.bridge.position() != Position::Inline {
+            return;
+        }
+        let (mut changed, mut is_damping) = (None, false);
+        self.bridge.change(|view| {
+            let sizer = self.sizer.get_or_insert_with(|| Sizer::new(view.height));
+            sizer.report(height, std::time::Instant::now());
+            changed = Some(sizer.height()).filter(|height| *height != view.height);
+            (view.height, is_damping) = (sizer.height(), sizer.is_damping());
+        });
+        let Bridge { host, id, .. } = &*self.bridge;
+        if let Some(height) = changed {
+            host.report(host.store.write(|tx| tx.set_view_height(*id, height)));
+        }
+        if is_damping {
+            self.bridge.notice(Finding::SizeLoop);
+        }
+    }
+
+    fn on_storage(&mut self, change: &StorageChange) {
+        let Bridge { host, party, declaration, is_forgotten, .. } = &*self.bridge;
+        if is_forgotten.load(Relaxed) {
+            return;
+        }
+        match host.store.write(|tx| tx.change_storage(&party.server, &declaration.uri, change)) {
+            Ok(()) => self.on_saved(),
+            Err(Error::Unusable(_)) => {
+                self.bridge.notice(Finding::StorageFull { limit: LOCAL_STORAGE_BYTES })
+            }
+            failed => drop(host.report(failed)),
+        }
+    }
+
+    fn on_saved(&mut self) {
+        if self.last_edit.take().is_some_and(|edit| edit.elapsed() < SAVE_DELAY) {
+            self.bridge.change(|view| view.unsaved = false);
+        }
+    }
+
+    fn on_blocked(&mut self, directive: &str, url: &str) {
+        let finding =
+            explain_violation(directive, url, self.bridge.declaration.meta.domains.as_ref());
+        match &finding {
+            Finding::NeedsLocalCode => {
+                self.bridge.change(|view| view.offers_local_code = self.access.may_get_local_code);
+            }
+            Finding::OriginBlocked { origin: target, .. }
+            | Finding::AccessRefused { name: target } => {
+                self.bridge.record_contact(
+                    target.clone(),
+                    ContactOutcome::Blocked,
+                    "held back by the engine",
+                );
+            }
+            _ => {}
+        }
+        self.on_finding(finding);
+    }
+
+    fn on_finding(&mut self, finding: Finding) {
+        if self.owes_handshake() {
+            // A block is the likelier cause of a script error than the other way round.
+            let is_cause = !matches!(finding, Finding::ScriptError { .. });
+            if self
+                .suspect
+                .as_ref()
+                .is_none_or(|it| is_cause && matches!(it, Finding::ScriptError { .. }))
+            {
+                self.suspect = Some(finding.clone());
+            }
+            self.hasten_deadline();
+        }
+        self.bridge.notice(finding);
+    }
+
+    fn hasten_deadline(&mut self) {
+        if self.has_loaded {
+            let patience =
+                if self.suspect.is_some() { SUSPICIOUS_PATIENCE } else { HANDSHAKE_PATIENCE };
+            self.deadline = self.deadline.map(|due| due.min(Instant::now() + patience));
+        }
+    }
+}
+
+async fn at(time: Option<Instant>) {
+    match time {
+        Some(time) => sleep_until(time).await,
+        None => std::future::pending().await,
+    }
+}
+
+async fn next_feed(feed: &mut Option<watch::Receiver<CallFeed>>) -> CallFeed {
+    if let Some(receiver) = feed {
+        if receiver.changed().await.is_ok() {
+            return receiver.borrow_and_update().clone();
+        }
+        *feed = None;
+    }
+    std::future::pending().await
+}
+
+async fn follow_provided_tools(bridge: &Bridge, changed: &Notify) {
+    loop {
+        changed.notified().await;
+        if bridge.speak(|session| session.provides_tools()) {
+            bridge.list_provided_tools().await;
+        }
+    }
+}
+
+/// The picture is taken first, as a view may clear itself in its teardown.
+async fn take_leave(bridge: &Bridge, surface: SurfaceId, wish: Wish) {
+    let host = &bridge.host;
+    let reason = match wish {
+        Wish::Sleep => "The view is going to sleep.",
+        Wish::Reload { .. } => "The view is being reloaded.",
+        _ => "The view is being closed.",
+    };
+    if wish == Wish::Sleep
+        && bridge.speak(|session| session.missing_step()).is_none()
+        && let Ok(Some(png)) = timeout(TEARDOWN_PATIENCE, bridge.desktop.snapshot(surface)).await
+        && host.report(host.store.write(|tx| tx.set_snapshot(bridge.id, &png))).is_some()
+    {
+        bridge.change(|view| view.has_snapshot = true);
+    }
+    timeout(TEARDOWN_PATIENCE, bridge.ask("ui/resource-teardown", &json!({ "reason": reason })))
+        .await
+        .ok();
+}
