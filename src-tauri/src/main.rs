@@ -1,1 +1,25 @@
-fn main() {}
+//! The `vitrine` program: the window, and the commands that need none.
+
+mod cli;
+mod surface;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let arguments = cli::Arguments::parse();
+    let level = std::env::var("VITRINE_LOG").ok().and_then(|level| level.parse().ok());
+    cli::start_log(level.unwrap_or(tracing::Level::WARN));
+    match arguments.run() {
+        Ok(cli::Status::Well) => ExitCode::SUCCESS,
+        Ok(cli::Status::Fault) => ExitCode::from(1),
+        // Whoever reads our output has read enough.
+        Err(error) if cli::is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("vitrine: {}", cli::printable(&format!("{error:#}")));
+            ExitCode::from(2)
+        }
+    }
+}
