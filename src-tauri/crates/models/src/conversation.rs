@@ -7,14 +7,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::{Value, json};
 
-use crate::{Message, Part, ToolCall, names};
-
-const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-/// The lowest limit of any provider. One larger image would fail every later request of the chat.
-const MAX_IMAGE_BASE64_BYTES: usize = 5_000_000;
-/// For a whole request: Bedrock's limit on the count, and under Gemini's on the size.
-const MAX_IMAGES: usize = 20;
-const MAX_TOTAL_BASE64_BYTES: usize = 16_000_000;
+use crate::{Message, Part, ToolCall, images, names};
 
 /// What the request can carry. The rest is told in words.
 #[derive(Clone, Copy)]
@@ -22,6 +15,8 @@ pub struct Abilities {
     /// Providers refuse past calls in a request that offers no tools.
     pub tools: bool,
     pub images: bool,
+    /// Images from before the last turn that has any.
+    pub older_images: bool,
     pub gifs: bool,
     /// If not, calls are numbered afresh.
     pub call_ids: bool,
@@ -162,41 +157,16 @@ impl<'messages> Builder<'messages> {
             self.note("[Continue.]".to_owned());
         }
         self.finished.push(self.current);
-        keep_newest_images(&mut self.finished);
+        images::keep_newest(&mut self.finished, self.abilities);
         self.finished
     }
 }
 
-fn keep_newest_images(rounds: &mut [Round]) {
-    let (mut count, mut bytes) = (0, 0);
-    for part in rounds.iter_mut().flat_map(|round| &mut round.user).rev() {
-        let Part::Image { base64, .. } = part else { continue };
-        count += 1;
-        bytes += base64.len();
-        if count > MAX_IMAGES || bytes > MAX_TOTAL_BASE64_BYTES {
-            *part = image_left_out("newer images took its place");
-        }
-    }
-}
-
 fn sendable(part: &Part, abilities: Abilities) -> Option<Part> {
-    let reason = match part {
-        Part::Text(text) => return (!is_blank(text)).then(|| part.clone()),
-        Part::Image { .. } if !abilities.images => "this model does not take it",
-        Part::Image { mime_type, .. } if !IMAGE_TYPES.contains(&mime_type.as_str()) => {
-            "it is not a PNG, JPEG, GIF or WebP"
-        }
-        Part::Image { mime_type, .. } if mime_type == "image/gif" && !abilities.gifs => {
-            "this model does not take a GIF"
-        }
-        Part::Image { base64, .. } if base64.len() > MAX_IMAGE_BASE64_BYTES => "it is too large",
-        Part::Image { .. } => return Some(part.clone()),
-    };
-    Some(image_left_out(reason))
-}
-
-fn image_left_out(reason: &str) -> Part {
-    Part::Text(format!("[An image was left out: {reason}.]"))
+    match part {
+        Part::Text(text) => (!is_blank(text)).then(|| part.clone()),
+        Part::Image { mime_type, base64 } => Some(images::sendable(mime_type, base64, abilities)),
+    }
 }
 
 pub fn is_blank(text: &str) -> bool {

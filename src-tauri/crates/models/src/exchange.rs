@@ -84,6 +84,7 @@ impl Exchange {
         let abilities = Abilities {
             tools: !request.tools.is_empty(),
             images: extras.has(Extra::Images),
+            older_images: extras.has(Extra::OlderImages),
             gifs: wire != Wire::Gemini,
             call_ids: extras.has(Extra::CallIds),
         };

@@ -12,6 +12,7 @@ mod error;
 mod exchange;
 mod frames;
 mod http;
+mod images;
 mod names;
 mod provider;
 mod reasoning;

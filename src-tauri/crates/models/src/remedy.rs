@@ -13,6 +13,8 @@ pub enum Extra {
     Reasoning,
     Temperature,
     StopSequences,
+    /// Given up first, so that one damaged image does not cost every later one.
+    OlderImages,
     /// Without this remedy, one image in a result would end a chat with a model that only reads.
     Images,
 }
@@ -30,6 +32,7 @@ pub const TOPICS: &[(Extra, &[&str])] = &[
     (Extra::Temperature, &["temperature"]),
     (Extra::StopSequences, &["'stop'", "stop_sequences", "stopsequences", "stop sequence"]),
     (Extra::Reasoning, &["thinking", "reasoning", "signature", "encrypted"]),
+    (Extra::OlderImages, &["image"]),
     (Extra::Images, &["image", "multimodal", "multi-modal", "vision"]),
 ];
 
@@ -40,10 +43,10 @@ const LOWER_LIMITS: [u32; 2] = [8192, 4096];
 
 /// The extras that have not been refused.
 #[derive(Clone, Copy)]
-pub struct Extras(u8);
+pub struct Extras(u16);
 
 impl Extras {
-    pub const ALL: Self = Self(u8::MAX);
+    pub const ALL: Self = Self(u16::MAX);
 
     pub fn has(self, extra: Extra) -> bool {
         self.0 & (1 << extra as u8) != 0
