@@ -18,7 +18,7 @@ export class Scope {
   #roots;
   #input;
 
-  /** `roots` gives a list of `{ node, page, isView, included }`. The node itself is searched only if `included`. */
+  /** `roots` gives a list of `{ node, page, included }`. The node itself is searched only if `included`. */
   constructor(roots, input) {
     this.#roots = roots;
     this.#input = input;
@@ -178,17 +178,17 @@ class Element extends Scope {
 
   /** Scrolls towards it, and gives its centre if that shows and is at rest. */
   async #stillPoint() {
-    const { node, page, isView } = this.#place;
+    const { node, page } = this.#place;
     if (page) await node.scrollIntoView();
     const rect = await this.rect();
     if (rect.width <= 0 || rect.height <= 0) throw new NotYet('it has no size');
     let point = centreOf(rect);
     if (page) {
       const { rect: view, clip } = await page.surface();
-      const whole = isView ? view : clip;
+      const whole = page.isView ? view : clip;
       point = centreOf(intersect(rect, whole));
       if (!holds(whole, point)) throw new NotYet('it lies outside its page');
-      if (isView && !holds(clip, point)) await this.#scrollTranscript(clip, point);
+      if (page.isView && !holds(clip, point)) await this.#scrollTranscript(clip, point);
     }
     await sleep(STILL_MS);
     if (!isDeepStrictEqual(rect, await this.rect())) throw new NotYet('it is moving');

@@ -35,6 +35,7 @@ export async function until(what, probe, { timeout = TIMEOUT, interval } = {}) {
       try {
         const value = await probe();
         if (value) return value;
+        reason = undefined;
       } catch (error) {
         if (!(error instanceof NotYet)) throw error;
         reason = error.message;

@@ -7,8 +7,8 @@ const PATIENCE = 5000;
 
 /** The toolkit's side of one webview. */
 class Page {
-  constructor(webview, root) {
-    Object.assign(this, { webview, root });
+  constructor(webview, root, isView) {
+    Object.assign(this, { webview, root, isView });
   }
 
   /** The page's own document, or with `depth` 1 that of the frame in it. */
@@ -33,11 +33,13 @@ class Page {
   }
 }
 
-async function pagesUnder(node) {
+/** `path` is the index of each child on the way to `node`. */
+async function pagesUnder(node, path = []) {
   const children = await node.children();
   const root = children.find(({ owner }) => owner !== node.owner) ?? (!children.length && (await node.embeddedPage()));
-  if (root) return [new Page(node, root)];
-  return (await Promise.all(children.map(pagesUnder))).flat();
+  // A view's container follows the shell in their overlay. Pages join the tree in any order.
+  if (root) return [new Page(node, root, path.at(-2) > 0)];
+  return (await Promise.all(children.map((child, index) => pagesUnder(child, [...path, index])))).flat();
 }
 
 /** Each method gives the roots of a scope: `{ node, page }`. */
@@ -58,23 +60,19 @@ export class Pages {
 
   async #all() {
     const [main] = await this.windows();
-    const pages = main ? await pagesUnder(main) : [];
-    if (!pages.length) throw new NotYet('the window has no webview');
-    return pages;
+    return main ? pagesUnder(main) : [];
   }
 
   async shell() {
-    // The document is new after a reload.
-    if (
-      await this.#shell?.node.states().then(
-        ({ defunct }) => !defunct,
-        () => false,
-      )
-    )
-      return [this.#shell];
-    const [page] = await this.#all();
-    this.#shell = { page, node: await page.document(0) };
-    return [this.#shell];
+    const page = (this.#shell ??= (await this.#all()).find(({ isView }) => !isView));
+    if (!page) throw new NotYet('the window has no shell');
+    try {
+      return [{ page, node: await page.document(0) }];
+    } catch (error) {
+      // Its process may have been replaced.
+      this.#shell = undefined;
+      throw error;
+    }
   }
 
   async native() {
@@ -96,7 +94,7 @@ export class Pages {
   }
 
   async #lookUps() {
-    const [, ...views] = await this.#all();
+    const views = (await this.#all()).filter(({ isView }) => isView);
     return views.map((page) => {
       const { key } = page.root;
       if (!this.#unanswered.has(key)) {
@@ -115,5 +113,5 @@ export class Pages {
 async function lookUpView(page) {
   const node = await page.document(1);
   const title = await node.documentTitle();
-  return { page, node, isView: true, title: title.replace(TITLE_MARK, ''), id: title.match(TITLE_MARK)?.[1] };
+  return { page, node, title: title.replace(TITLE_MARK, ''), id: title.match(TITLE_MARK)?.[1] };
 }
