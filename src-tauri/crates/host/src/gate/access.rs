@@ -121,6 +121,7 @@ impl Host {
         while access.needs_question() {
             on_question();
             let mut card = Card::about(Subject::View { uri: reveal_hidden(&view.uri) });
+            card.identity = self.identity_of(party);
             self.fold_view(&mut card, party, view)?;
             let is_settled = || self.access(party, view).is_ok_and(|it| !it.needs_question());
             if let Some(answer) = self.put_question(party, &card, is_settled).await? {

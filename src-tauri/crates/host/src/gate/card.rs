@@ -21,6 +21,10 @@ pub struct Card {
     pub view_tools: Vec<Offered>,
     /// The view's HTML, where the policy pins it and it has changed.
     pub html: Option<Need>,
+    /// The server's command or URL when the question was put. An answer holds for no other.
+    pub identity: String,
+    /// The other tools that were marked read-only when the question was put.
+    pub read_only_tools: Vec<Need>,
 }
 
 pub struct Offered {
@@ -45,6 +49,8 @@ impl Card {
             access: Vec::new(),
             view_tools: Vec::new(),
             html: None,
+            identity: String::new(),
+            read_only_tools: Vec::new(),
         }
     }
 

@@ -96,7 +96,9 @@ impl Host {
             if manners.is_some_and(|manners| manners.denied.lock().contains(&topic)) {
                 return refuse("denied earlier for this view", DECLINED.into());
             }
-            let mut card = card.await?;
+            let (identity, read_only_tools) =
+                (self.identity_of(party), self.read_only_needs(party, need).collect());
+            let mut card = Card { identity, read_only_tools, ..card.await? };
             card.rule = Some(ruling.rule.clone());
             card.note_changes(ruling.changes);
             self.store.write(|tx| audit_verdict(tx, party, need, "ask", &ruling.rule, detail))?;

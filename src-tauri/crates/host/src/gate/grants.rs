@@ -34,9 +34,12 @@ impl Host {
         if answer.allow && lasts {
             let ticked = card.view_tools.iter().filter(|it| is_ticked(&it.choice.key));
             decided.extend(ticked.map(|it| (it.need.clone(), true)));
-            if let Some(need) = need.filter(|_| answer.read_only_tools) {
-                decided.extend(self.read_only_needs(party, need).map(|need| (need, true)));
+            if answer.read_only_tools {
+                decided.extend(card.read_only_tools.iter().map(|need| (need.clone(), true)));
             }
+        }
+        if card.identity != self.identity_of(party) {
+            decided.clear();
         }
         let place = match answer.scope {
             Scope::Once => party.place,
@@ -54,6 +57,10 @@ impl Host {
         })?;
         self.rules_changed();
         Ok(())
+    }
+
+    pub(super) fn identity_of(&self, party: &Party) -> String {
+        self.servers.get(&party.server).map(|it| it.settings.identity.clone()).unwrap_or_default()
     }
 
     /// Allows `need` everywhere, as the user asked for in so many words.
@@ -131,7 +138,7 @@ impl Host {
     }
 
     /// The same need, for each tool that the server now marks read-only. A tool added later asks.
-    fn read_only_needs(&self, party: &Party, like: &Need) -> impl Iterator<Item = Need> {
+    pub(super) fn read_only_needs(&self, party: &Party, like: &Need) -> impl Iterator<Item = Need> {
         let applies = like.kind != GrantKind::ViewProvidedCall
             && like.tool.as_ref().is_some_and(|tool| tool.claims_read_only());
         let server = self.servers.get(&party.server).filter(|_| applies);

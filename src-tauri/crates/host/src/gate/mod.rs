@@ -4,6 +4,7 @@
 //! through [`Host::permit`] or [`Host::grant_access`].
 
 mod access;
+mod admission;
 mod call;
 mod card;
 mod consent;
