@@ -31,13 +31,13 @@ pub enum Error {
     #[error("{what} could not be opened: {cause}")]
     Launch { what: String, cause: io::Error },
     #[error("{}: the data cannot be opened: {cause}", path.display())]
-    Unopenable { path: PathBuf, cause: rusqlite_migration::Error },
+    Unopenable { path: PathBuf, cause: Box<rusqlite_migration::Error> },
     #[error("{}: the data was written by a newer Vitrine, and is left untouched.", .0.display())]
     NewerStore(PathBuf),
     #[error("The data could not be read or saved: {0}")]
     Store(#[from] rusqlite::Error),
     #[error("{server}: {cause}")]
-    Server { server: String, cause: RequestError },
+    Server { server: String, cause: Box<RequestError> },
     #[error("{0}")]
     SignIn(String),
     #[error(transparent)]

@@ -24,10 +24,12 @@ use crate::{
 
 const VIEW_LOG_LINES: usize = 200;
 
+type Definitions = Arc<Vec<Value>>;
+
 #[derive(Default)]
 pub struct Catalogue {
     /// Each with the list that it was made from.
-    tools: Mutex<HashMap<String, (Arc<Vec<Value>>, Arc<Tools>)>>,
+    tools: Mutex<HashMap<String, (Definitions, Arc<Tools>)>>,
     view_logs: Mutex<HashMap<String, VecDeque<LogLine>>>,
     /// Held while a server is described, so that an older description never follows a newer.
     announcing: Mutex<()>,
@@ -111,7 +113,7 @@ impl Host {
         params: Value,
     ) -> Result<Value> {
         let answer = self.servers.request(server, method, params, RequestOptions::default()).await;
-        answer.map_err(|cause| Error::Server { server: server.into(), cause })
+        answer.map_err(|cause| Error::Server { server: server.into(), cause: Box::new(cause) })
     }
 
     fn describe(&self, server: &Server) -> Result<api::Server> {

@@ -66,7 +66,7 @@ impl Store {
         let opening = run::wait_for_turn(data_dir)?;
         let connection = connect(&path).map_err(|cause| match cause {
             rusqlite_migration::Error::MigrationDefinition(_) => Error::NewerStore(path.clone()),
-            cause => Error::Unopenable { path: path.clone(), cause },
+            cause => Error::Unopenable { path: path.clone(), cause: cause.into() },
         })?;
         drop(opening);
         let store =
@@ -118,7 +118,7 @@ impl Store {
     }
 }
 
-fn connect(path: &Path) -> Result<Connection, rusqlite_migration::Error> {
+fn connect(path: &Path) -> rusqlite_migration::Result<Connection> {
     let mut connection = Connection::open(path)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(64);
