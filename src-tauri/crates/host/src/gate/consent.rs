@@ -1,7 +1,7 @@
 //! Getting the user's say where the policy wants it, without nagging.
 
 use std::{
-    collections::HashSet,
+    collections::HashMap,
     time::{Duration, Instant},
 };
 
@@ -29,8 +29,15 @@ pub struct Manners {
     last_touch: Mutex<Option<Instant>>,
     /// A view has one question open at a time.
     turn: tokio::sync::Mutex<()>,
-    /// What it asked for unprompted and was denied. It may not ask again until it is reloaded.
-    denied: Mutex<HashSet<(GrantKind, String)>>,
+    denied: Mutex<HashMap<(GrantKind, String), Denial>>,
+}
+
+/// How long a view may not ask again for what it was denied.
+enum Denial {
+    /// It asked by itself.
+    UntilReload,
+    /// It asked at a click, and one click is worth one question however many it makes of it.
+    UntilTouchAfter(Instant),
 }
 
 impl Manners {
@@ -44,7 +51,19 @@ impl Manners {
     }
 
     pub fn was_just_touched(&self) -> bool {
-        self.last_touch.lock().is_some_and(|touch| touch.elapsed() < GESTURE)
+        self.recent_touch().is_some()
+    }
+
+    fn recent_touch(&self) -> Option<Instant> {
+        self.last_touch.lock().filter(|touch| touch.elapsed() < GESTURE)
+    }
+
+    /// `prompt` is the touch that the request followed.
+    fn is_denied(&self, topic: &(GrantKind, String), prompt: Option<Instant>) -> bool {
+        self.denied.lock().get(topic).is_some_and(|denial| match denial {
+            Denial::UntilReload => true,
+            Denial::UntilTouchAfter(denied) => prompt.is_none_or(|touch| touch < *denied),
+        })
     }
 }
 
@@ -82,7 +101,7 @@ impl Host {
             Err(logged.err().map_or(Refusal(reason), Refusal::from))
         };
         let manners = party.manners.as_deref();
-        let is_prompted = manners.is_some_and(Manners::was_just_touched);
+        let prompt = manners.and_then(Manners::recent_touch);
         // A link can differ in every request, and still be the same nagging.
         let topic = (need.kind, need.tool.as_ref().map(|it| it.name.clone()).unwrap_or_default());
         let mut ruling = self.rule(party, need)?;
@@ -93,7 +112,7 @@ impl Host {
         }
         let mut confirmed = false;
         if ruling.decision == Decision::Ask {
-            if manners.is_some_and(|manners| manners.denied.lock().contains(&topic)) {
+            if manners.is_some_and(|manners| manners.is_denied(&topic, prompt)) {
                 return refuse("denied earlier for this view", DECLINED.into());
             }
             let (identity, read_only_tools) =
@@ -109,8 +128,10 @@ impl Host {
                 Ok(Some(answer)) => {
                     self.remember(party, Some(need), &card, &answer)?;
                     if !answer.allow {
-                        if let Some(manners) = manners.filter(|_| !is_prompted) {
-                            manners.denied.lock().insert(topic);
+                        if let Some(manners) = manners {
+                            let until_touch = |_| Denial::UntilTouchAfter(Instant::now());
+                            let denial = prompt.map_or(Denial::UntilReload, until_touch);
+                            manners.denied.lock().insert(topic, denial);
                         }
                         return Err(Refusal(DECLINED.into()));
                     }

@@ -10,10 +10,11 @@ use crate::{
 };
 
 const RETENTION_MS: i64 = 90 * 24 * 60 * 60 * 1000;
-/// What views do is dropped once this many records have followed it. So a view that polls cannot
-/// fill the disk, and one that floods cannot push out what the model and the user did.
-const VIEW_RECORDS: i64 = 500_000;
-const PRUNE_EVERY: i64 = 20_000;
+/// Of what one server's views do, this many records of each outcome are kept. So a view that polls
+/// cannot fill the disk, and a flood of refused requests cannot push out a call that was sent.
+const VIEW_RECORDS: i64 = 150_000;
+/// A prime, so that each of the records that a loop writes gets its turn.
+const PRUNE_EVERY: i64 = 20_011;
 const COLUMNS: &str = "id, time, chat, server, kind, subject, outcome, detail";
 
 /// What a record is about.
@@ -66,7 +67,11 @@ impl Tx<'_> {
             ),
         )?;
         if id % PRUNE_EVERY == 0 {
-            self.run("DELETE FROM audit WHERE id < ? AND by_view", [id - VIEW_RECORDS])?;
+            let alike = "FROM audit WHERE by_view AND server = ?1 AND outcome = ?2";
+            let sql = format!(
+                "DELETE {alike} AND id <= (SELECT id {alike} ORDER BY id DESC LIMIT 1 OFFSET ?3)"
+            );
+            self.run(&sql, (deed.server, outcome, VIEW_RECORDS))?;
             self.prune_audit()?;
         }
         Ok(())

@@ -13,7 +13,8 @@ use crate::{
     gate::Need,
 };
 
-/// The frame lists this many. The audit log has them all.
+/// The frame lists this many of each outcome, so that blocked ones cannot hide one that connected.
+/// The audit log has them all.
 const MAX_CONTACTS: usize = 100;
 
 pub struct Lookout(Weak<Bridge>);
@@ -70,7 +71,8 @@ impl Bridge {
         self.host.report(self.host.store.write(|tx| tx.audit(deed, word, &detail)));
         let contact = Contact { target, outcome };
         self.change(|view| {
-            if view.contacts.len() < MAX_CONTACTS && !view.contacts.contains(&contact) {
+            let alike = view.contacts.iter().filter(|it| it.outcome == outcome).count();
+            if alike < MAX_CONTACTS && !view.contacts.contains(&contact) {
                 view.contacts.push(contact);
             }
         });

@@ -1,9 +1,6 @@
 //! The loop that serves one loaded view until it ends.
 
-use std::{
-    sync::{Arc, atomic::Ordering::Relaxed},
-    time::Duration,
-};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use serde_json::json;
 use tokio::{
@@ -11,20 +8,20 @@ use tokio::{
     time::{Instant, sleep_until, timeout},
 };
 use vitrine_apps::{
-    CallFeed, DisplayMode, Environment, Finding, Incoming, Notification, Request, Sizer,
-    StorageChange, explain_violation, limits::LOCAL_STORAGE_BYTES,
+    CallFeed, DisplayMode, Environment, Finding, Incoming, Notification, Request, explain_violation,
 };
 use vitrine_policy::Decision;
 use vitrine_servers::LogLine;
 
 use super::{
     Bridge,
+    handshake::Watchdog,
+    height::Height,
     network::Lookout,
     registry::Wish,
     surface::{Signal, Surface},
 };
 use crate::{
-    Error,
     api::{ContactOutcome, Phase, Position, SurfaceId},
     desktop::SurfaceEvent,
     gate::Access,
@@ -32,34 +29,30 @@ use crate::{
 };
 
 const MESSAGES_PER_SECOND: u32 = 5000;
-const LOADING_PATIENCE: Duration = Duration::from_secs(20);
-/// Counted from the page's load event.
-const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(4);
-/// The same, once something has gone wrong that would explain the silence.
-const SUSPICIOUS_PATIENCE: Duration = Duration::from_secs(1);
 const TEARDOWN_PATIENCE: Duration = Duration::from_secs(2);
-/// What a view stores this soon after the user typed is taken to hold what they typed.
-const SAVE_DELAY: Duration = Duration::from_secs(3);
+/// A view reports its own blocked requests, and must not fill the audit log that way.
+const MAX_BLOCKED_TARGETS: usize = 100;
+
+/// What can change under a view.
+pub struct Watched {
+    /// `None` once the call has ended.
+    pub feed: Option<watch::Receiver<CallFeed>>,
+    pub environment: watch::Receiver<Option<Arc<Environment>>>,
+    pub rules: watch::Receiver<()>,
+}
 
 pub struct Pump {
     bridge: Arc<Bridge>,
     surface: Surface,
     access: Access,
     preferred_mode: Option<DisplayMode>,
-    /// `None` once the call has ended.
-    feed: Option<watch::Receiver<CallFeed>>,
-    environment: watch::Receiver<Option<Arc<Environment>>>,
-    rules: watch::Receiver<()>,
-    sizer: Option<Sizer>,
+    watched: Watched,
+    height: Height,
+    watchdog: Watchdog,
     rate: Rate,
     paused_until: Option<Instant>,
-    /// When the view is reported as failed, while it owes its handshake.
-    deadline: Option<Instant>,
-    /// The first thing that went wrong before the handshake.
-    suspect: Option<Finding>,
-    has_loaded: bool,
     is_responsive: bool,
-    last_edit: Option<Instant>,
+    blocked_targets: HashSet<String>,
     tools_changed: Arc<Notify>,
 }
 
@@ -69,26 +62,21 @@ impl Pump {
         surface: Surface,
         access: Access,
         preferred_mode: Option<DisplayMode>,
-        feed: watch::Receiver<CallFeed>,
-        environment: watch::Receiver<Option<Arc<Environment>>>,
-        rules: watch::Receiver<()>,
+        watched: Watched,
+        height: Height,
     ) -> Self {
         Self {
             bridge,
             surface,
             access,
             preferred_mode,
-            feed: Some(feed),
-            environment,
-            rules,
-            sizer: None,
+            watched,
+            height,
+            watchdog: Watchdog::start(),
             rate: Rate::new(MESSAGES_PER_SECOND, Duration::from_secs(1)),
             paused_until: None,
-            deadline: Some(Instant::now() + LOADING_PATIENCE),
-            suspect: None,
-            has_loaded: false,
             is_responsive: true,
-            last_edit: None,
+            blocked_targets: HashSet::new(),
             tools_changed: Arc::default(),
         }
     }
@@ -102,9 +90,11 @@ impl Pump {
             () = follow_provided_tools(&bridge, &tools_changed) => Ok(()),
         };
         let can_answer = matches!(outcome, Ok(()) | Err(Finding::Refused));
-        if can_answer && self.is_responsive {
+        // A view that was blocked gets no time in which to use its grants.
+        let is_blocked = bridge.host.is_blocked(&bridge.party.server, &bridge.declaration.uri);
+        if can_answer && self.is_responsive && !is_blocked.unwrap_or(true) {
             let wish = wishes.borrow().clone();
-            self.deadline = None;
+            self.watchdog.stop();
             // It is served meanwhile, so that it can save what it holds.
             tokio::select! {
                 finding = self.serve() => outcome = outcome.and(Err(finding)),
@@ -122,18 +112,22 @@ impl Pump {
             let step = tokio::select! {
                 biased;
                 Some(signal) = self.surface.signals.recv() => self.on_signal(signal),
-                Ok(()) = self.rules.changed() => self.review(),
-                Ok(()) = self.environment.changed() => {
-                    let environment = self.environment.borrow_and_update().clone();
+                Ok(()) = self.watched.rules.changed() => self.review(),
+                Ok(()) = self.watched.environment.changed() => {
+                    let environment = self.watched.environment.borrow_and_update().clone();
                     environment.into_iter().for_each(|it| self.bridge.speak(|session| session.set_environment(it)));
                     Ok(())
                 }
-                feed = next_feed(&mut self.feed) => {
+                feed = next_feed(&mut self.watched.feed) => {
                     self.bridge.speak(|session| session.feed(feed));
                     Ok(())
                 }
-                () = at(self.deadline), if self.is_responsive => {
+                () = at(self.watchdog.deadline()), if self.is_responsive => {
                     self.give_up_on_handshake();
+                    Ok(())
+                }
+                () = at(self.height.reserved_until()) => {
+                    self.height.end_reservation(&self.bridge);
                     Ok(())
                 }
                 () = at(self.paused_until) => {
@@ -157,18 +151,17 @@ impl Pump {
             SurfaceEvent::Message(message) => self.on_message(&message),
             SurfaceEvent::Touched => {
                 self.bridge.manners.touch();
-                self.sizer.iter_mut().for_each(Sizer::user_acted);
+                self.height.user_acted();
             }
             SurfaceEvent::Resized { width, height } => self.bridge.set_size(width, height),
             // Its frame shows a failure and offers no Stop, so it must not spin on unseen.
-            SurfaceEvent::Responsive(false) if self.has_failed_handshake() => {
+            SurfaceEvent::Responsive(false) if self.watchdog.has_given_up() => {
                 self.is_responsive = false;
                 return Err(Finding::Hung);
             }
             SurfaceEvent::Responsive(is_responsive) => {
                 self.is_responsive = is_responsive;
-                self.deadline =
-                    self.deadline.map(|due| due.max(Instant::now() + HANDSHAKE_PATIENCE));
+                self.watchdog.extend();
                 self.bridge.change(|view| view.unresponsive = !is_responsive);
             }
             SurfaceEvent::NavigationBlocked(url) => match Request::link(&url) {
@@ -203,22 +196,12 @@ impl Pump {
         Ok(())
     }
 
-    fn has_failed_handshake(&self) -> bool {
-        self.deadline.is_none() && self.owes_handshake()
-    }
-
-    fn owes_handshake(&self) -> bool {
-        self.bridge.speak(|session| session.missing_step()).is_some()
-    }
-
     /// The view runs on, so that it still appears if it was only slow.
     fn give_up_on_handshake(&mut self) {
-        self.deadline = None;
-        if let Some(step) = self.bridge.speak(|session| session.missing_step()) {
-            let finding = self.suspect.take().unwrap_or(Finding::NoHandshake { step });
-            self.bridge.change(|view| view.phase = Phase::Failed { finding });
-            self.bridge.host.let_others_sleep();
-        }
+        let Some(step) = self.bridge.missing_step() else { return self.watchdog.stop() };
+        let finding = self.watchdog.give_up(step);
+        self.bridge.change(|view| view.phase = Phase::Failed { finding });
+        self.bridge.host.let_others_sleep();
     }
 
     fn on_message(&mut self, message: &str) {
@@ -231,9 +214,6 @@ impl Pump {
             Some(Incoming::Introduced) => self.on_introduced(),
             Some(Incoming::Initialized) => self.on_initialized(),
             Some(Incoming::Request(id, request)) => {
-                if matches!(request, Request::SetViewState { .. }) {
-                    self.on_saved();
-                }
                 self.bridge.serve(Some(id), request, message.len());
             }
             Some(Incoming::Notification(notification)) => {
@@ -264,7 +244,7 @@ impl Pump {
 
     fn on_initialized(&mut self) {
         let host = &self.bridge.host;
-        (self.deadline, self.suspect) = (None, None);
+        self.watchdog.stop();
         self.bridge.change(|view| view.phase = Phase::Live);
         self.tools_changed.notify_one();
         host.let_others_sleep();
@@ -274,7 +254,7 @@ impl Pump {
     fn on_notification(&mut self, notification: Notification, bytes: usize) {
         let bridge = self.bridge.clone();
         match notification {
-            Notification::Height(height) => self.on_height(height),
+            Notification::Height(height) => self.height.report(&bridge, height),
             Notification::Log { level, text } => {
                 let line = LogLine { level, text: format!("View of {}: {text}", bridge.tool) };
                 bridge.host.catalogue.log_for_view(&bridge.party.server, line);
@@ -282,61 +262,13 @@ impl Pump {
             Notification::RequestTeardown => bridge.host.close_for_view(bridge.id),
             Notification::ToolsChanged => self.tools_changed.notify_one(),
             Notification::Cancelled(id) => bridge.cancel_request(&id),
-            Notification::Loaded => {
-                self.has_loaded = true;
-                self.hasten_deadline();
-            }
+            Notification::Loaded => self.watchdog.page_loaded(),
             Notification::ScriptError(message) => self.on_finding(Finding::ScriptError { message }),
             Notification::Blocked { directive, url } => self.on_blocked(&directive, &url),
-            Notification::Storage(change) => self.on_storage(&change),
-            // Only the toolkit's word counts for a touch, or a view could keep itself awake.
-            Notification::Edited if bridge.manners.is_touched() => {
-                self.last_edit = Some(Instant::now());
-                bridge.change(|view| view.unsaved = true);
-            }
-            Notification::Edited => {}
+            Notification::Storage(change) => bridge.change_storage(&change),
+            Notification::Edited { field, text } => bridge.note_edit(field, text),
             Notification::Unsupported(feature) => self.on_finding(Finding::Unsupported { feature }),
             Notification::Clicked(request) => bridge.serve(None, request, bytes),
-        }
-    }
-
-    fn on_height(&mut self, height: f64) {
-        if self.bridge.position() != Position::Inline {
-            return;
-        }
-        let (mut changed, mut is_damping) = (None, false);
-        self.bridge.change(|view| {
-            let sizer = self.sizer.get_or_insert_with(|| Sizer::new(view.height));
-            sizer.report(height, std::time::Instant::now());
-            changed = Some(sizer.height()).filter(|height| *height != view.height);
-            (view.height, is_damping) = (sizer.height(), sizer.is_damping());
-        });
-        let Bridge { host, id, .. } = &*self.bridge;
-        if let Some(height) = changed {
-            host.report(host.store.write(|tx| tx.set_view_height(*id, height)));
-        }
-        if is_damping {
-            self.bridge.notice(Finding::SizeLoop);
-        }
-    }
-
-    fn on_storage(&mut self, change: &StorageChange) {
-        let Bridge { host, party, declaration, is_forgotten, .. } = &*self.bridge;
-        if is_forgotten.load(Relaxed) {
-            return;
-        }
-        match host.store.write(|tx| tx.change_storage(&party.server, &declaration.uri, change)) {
-            Ok(()) => self.on_saved(),
-            Err(Error::Unusable(_)) => {
-                self.bridge.notice(Finding::StorageFull { limit: LOCAL_STORAGE_BYTES })
-            }
-            failed => drop(host.report(failed)),
-        }
-    }
-
-    fn on_saved(&mut self) {
-        if self.last_edit.take().is_some_and(|edit| edit.elapsed() < SAVE_DELAY) {
-            self.bridge.change(|view| view.unsaved = false);
         }
     }
 
@@ -348,7 +280,10 @@ impl Pump {
                 self.bridge.change(|view| view.offers_local_code = self.access.may_get_local_code);
             }
             Finding::OriginBlocked { origin: target, .. }
-            | Finding::AccessRefused { name: target } => {
+            | Finding::AccessRefused { name: target }
+                if self.blocked_targets.len() < MAX_BLOCKED_TARGETS
+                    && self.blocked_targets.insert(target.clone()) =>
+            {
                 self.bridge.record_contact(
                     target.clone(),
                     ContactOutcome::Blocked,
@@ -361,26 +296,12 @@ impl Pump {
     }
 
     fn on_finding(&mut self, finding: Finding) {
-        if self.owes_handshake() {
-            // A block is the likelier cause of a script error than the other way round.
-            let is_cause = !matches!(finding, Finding::ScriptError { .. });
-            if self
-                .suspect
-                .as_ref()
-                .is_none_or(|it| is_cause && matches!(it, Finding::ScriptError { .. }))
-            {
-                self.suspect = Some(finding.clone());
-            }
-            self.hasten_deadline();
+        if self.bridge.missing_step().is_some() {
+            self.watchdog.suspect(&finding);
         }
         self.bridge.notice(finding);
-    }
-
-    fn hasten_deadline(&mut self) {
-        if self.has_loaded {
-            let patience =
-                if self.suspect.is_some() { SUSPICIOUS_PATIENCE } else { HANDSHAKE_PATIENCE };
-            self.deadline = self.deadline.map(|due| due.min(Instant::now() + patience));
+        if self.watchdog.has_given_up() {
+            self.give_up_on_handshake();
         }
     }
 }
@@ -420,7 +341,8 @@ async fn take_leave(bridge: &Bridge, surface: SurfaceId, wish: Wish) {
         _ => "The view is being closed.",
     };
     if wish == Wish::Sleep
-        && bridge.speak(|session| session.missing_step()).is_none()
+        && bridge.missing_step().is_none()
+        && bridge.position() == Position::Inline
         && let Ok(Some(png)) = timeout(TEARDOWN_PATIENCE, bridge.desktop.snapshot(surface)).await
         && host.report(host.store.write(|tx| tx.set_snapshot(bridge.id, &png))).is_some()
     {

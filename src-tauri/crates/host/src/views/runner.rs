@@ -11,7 +11,8 @@ use vitrine_apps::{
 
 use super::{
     Bridge, Source,
-    pump::Pump,
+    height::Height,
+    pump::{Pump, Watched},
     registry::{Slot, Wish},
     source::Fetched,
 };
@@ -68,21 +69,18 @@ impl Host {
         slot.bridge = None;
         let view = &mut slot.view;
         (view.surface, view.unresponsive, view.unsaved, view.held_calls) = (None, false, false, 0);
-        let (phase, again) = match (wish, outcome) {
-            (Wish::Reload { by_user }, _) => (Phase::Asleep, Some(by_user)),
-            (Wish::Close, _) => (Phase::Closed, None),
-            (Wish::Fail(finding), _) | (Wish::Run, Err(finding)) => {
-                (Phase::Failed { finding }, None)
-            }
-            // It may have come back on screen as it fell asleep.
-            (Wish::Sleep | Wish::Run, _) => {
-                (Phase::Asleep, (is_visible && !view.collapsed).then_some(false))
-            }
+        let reload = if let Wish::Reload { by_user } = wish { Some(by_user) } else { None };
+        view.phase = match (wish, outcome) {
+            (Wish::Close, _) => Phase::Closed,
+            (Wish::Fail(finding), _) | (Wish::Run, Err(finding)) => Phase::Failed { finding },
+            (Wish::Reload { .. } | Wish::Sleep | Wish::Run, _) => Phase::Asleep,
         };
-        view.phase = phase;
-        match again.filter(|_| !is_closing) {
-            Some(by_user) => self.start_runner(slot, by_user),
-            None => slot.view.position = Position::Inline,
+        if view.phase != Phase::Asleep {
+            view.position = Position::Inline;
+        }
+        // It may have come back on screen as it fell asleep.
+        if !is_closing && (reload.is_some() || (is_visible && slot.can_wake())) {
+            self.start_runner(slot, reload == Some(true));
         }
         self.publish(slot, true);
     }
@@ -91,6 +89,7 @@ impl Host {
     async fn prepare(&self, Start { view, fresh, by_user }: Start) -> Result<Pump, Finding> {
         let id = view.id;
         self.config.loaded().await;
+        let rules = self.watch_rules();
         self.check_is_wanted(&view.server, &view.uri)?;
         // Its process starts while the document is fetched.
         let surface = self.take_surface()?;
@@ -105,8 +104,7 @@ impl Host {
         let Fetched { document, declaration } = &*fetched;
         let meta = &declaration.meta;
         if tool_meta.view.is_some() {
-            let hash = &declaration.html_hash;
-            self.store.write(|tx| tx.set_view_document(id, document, hash, meta.prefers_border))?;
+            self.keep_document(id, &fetched)?;
         }
 
         let manners = Arc::new(Manners::default());
@@ -115,7 +113,6 @@ impl Host {
             manners: Some(manners.clone()),
             ..Party::in_chat(&view.server, Caller::View, place)
         };
-        let rules = self.watch_rules();
         let asking = || self.change_view(id, |view| view.phase = Phase::Asking);
         let access =
             self.grant_access(&party, declaration, asking).await.map_err(|_| Finding::Refused)?;
@@ -168,6 +165,8 @@ impl Host {
         let bridge = Bridge::new(self, &view, party, manners, declaration, &surface, session);
         bridge.set_width(environment.inline_width);
         if let Some(slot) = self.views.registry.lock().slots.get_mut(&id) {
+            // The user may have moved it meanwhile.
+            bridge.note_position(slot.view.position);
             (slot.fresh, slot.bridge) = (None, Some(bridge.clone()));
             self.change_slot(slot, |view| {
                 view.surface = Some(surface.id);
@@ -182,15 +181,24 @@ impl Host {
         surface
             .desktop
             .load(surface.id, Page { html: document.html.clone(), csp, permissions, prelude });
-        Ok(Pump::new(bridge, surface, access, preferred, feed, environments, rules))
+        let watched = Watched { feed: Some(feed), environment: environments, rules };
+        let height = Height::new(view.height, is_revived && !by_user);
+        Ok(Pump::new(bridge, surface, access, preferred, watched, height))
     }
 
     pub(super) fn check_is_wanted(&self, server: &str, uri: &str) -> Result<(), Finding> {
-        let is_blocked = self
-            .store
-            .read(|tx| Ok(tx.blocks(server, "")?.len() + tx.blocks(server, uri)?.len() > 0))?;
         let are_off = self.servers.get(server).is_some_and(|server| !server.settings.views);
-        if is_blocked || are_off { Err(Finding::Refused) } else { Ok(()) }
+        if are_off || self.is_blocked(server, uri)? { Err(Finding::Refused) } else { Ok(()) }
+    }
+
+    pub(super) fn is_blocked(&self, server: &str, uri: &str) -> crate::Result<bool> {
+        self.store.read(|tx| Ok(tx.blocks(server, "")?.len() + tx.blocks(server, uri)?.len() > 0))
+    }
+
+    pub(super) fn keep_document(&self, id: ViewId, fetched: &Fetched) -> Result<(), Error> {
+        let Fetched { document, declaration } = fetched;
+        let (hash, border) = (&declaration.html_hash, declaration.meta.prefers_border);
+        self.store.write(|tx| tx.set_view_document(id, document, hash, border))
     }
 
     /// History is drawn with the HTML that it had. Reload takes the server's latest, if the server is there.
