@@ -6,6 +6,7 @@ import { adaptMcpUi } from './dialects/mcp-ui';
 import { adaptOpenAi } from './dialects/openai';
 import { allowPatchingParent } from './dialects/patchable-parent';
 import { keepBlobs } from './downloads';
+import { reportEdits } from './edits';
 import { reportErrors } from './errors';
 import { refuseClipboardWrites, removePeerConnections } from './features';
 import { notify } from './host';
@@ -24,7 +25,7 @@ export default function prelude(config: Config): void {
   removePeerConnections();
   if (!config.permissions.includes('clipboardWrite')) refuseClipboardWrites();
   addEventListener('load', () => notify('vitrine/loaded'), { once: true });
-  addEventListener('input', (event) => event.isTrusted && notify('vitrine/edited'), true);
+  reportEdits();
 
   allowPatchingParent();
   if (config.dialect === 'openai') adaptOpenAi(config);

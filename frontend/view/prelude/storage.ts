@@ -1,4 +1,13 @@
-import { notify } from './host';
+import { notify, wrapper } from './host';
+
+interface Change {
+  clear: boolean;
+  /** `null` removes the key. */
+  changes: Record<string, string | null>;
+}
+
+/** Marks a frame's name as holding the items of the page that it showed before. */
+const HANDOVER = 'vitrine-storage:';
 
 /** A view's webview keeps nothing, so its `localStorage` lives here and the host stores each change. */
 class HostStorage {
@@ -34,25 +43,50 @@ class HostStorage {
     if (size > this.#limit && size > this.#size) {
       throw new DOMException(`localStorage holds at most ${this.#limit} bytes.`, 'QuotaExceededError');
     }
-    this.#size = size;
-    if (!this.#items.has(key)) this.#keys?.push(key);
-    this.#items.set(key, value);
+    this.#put(key, value);
     this.#batch().changes.set(key, value);
   }
 
   removeItem(anyKey: unknown): void {
     const key = String(anyKey);
-    this.#size -= this.#sizeOf(key);
-    if (!this.#items.delete(key)) return;
-    this.#keys = null;
+    if (!this.#items.has(key)) return;
+    this.#put(key, null);
     this.#batch().changes.set(key, null);
   }
 
   clear(): void {
+    this.#empty();
+    Object.assign(this.#batch(), { clear: true, changes: new Map() });
+  }
+
+  /** Takes over what another view of the same resource has changed, and gives the events for it. */
+  follow({ clear, changes }: Change): StorageEventInit[] {
+    if (clear) this.#empty();
+    const events = Object.entries(changes).map(([key, newValue]) => ({ key, newValue, oldValue: this.getItem(key) }));
+    for (const { key, newValue } of events) this.#put(key, newValue);
+    return clear ? [{}, ...events] : events;
+  }
+
+  toJSON(): Record<string, string> {
+    return Object.fromEntries(this.#items);
+  }
+
+  #put(key: string, value: string | null): void {
+    this.#size -= this.#sizeOf(key);
+    if (value === null) {
+      this.#items.delete(key);
+      this.#keys = null;
+    } else {
+      if (!this.#items.has(key)) this.#keys?.push(key);
+      this.#items.set(key, value);
+    }
+    this.#size += this.#sizeOf(key);
+  }
+
+  #empty(): void {
     this.#items.clear();
     this.#size = 0;
     this.#keys = null;
-    Object.assign(this.#batch(), { clear: true, changes: new Map() });
   }
 
   #sizeOf(key: string): number {
@@ -78,8 +112,32 @@ const encoder = new TextEncoder();
 const byteLength = (text: string) => encoder.encode(text).length;
 const wellFormed = (text: string) => text.replace(/\p{Surrogate}/gu, '\uFFFD');
 
+/** A page that reloads itself is served with the items that it first had, so it passes on the present ones. */
+function acrossReloads(saved: Record<string, string>, limit: number): HostStorage {
+  const passedOn = window.name.startsWith(HANDOVER) && window.name.slice(HANDOVER.length);
+  if (passedOn) window.name = '';
+  const items = new HostStorage(passedOn ? (JSON.parse(passedOn) as Record<string, string>) : saved, limit);
+  // Added that late, it runs after the page's own listeners, which may still save something.
+  const passOn = () => (window.name = HANDOVER + JSON.stringify(items));
+  addEventListener('pagehide', () => addEventListener('unload', passOn));
+  return items;
+}
+
+function followOtherViews(items: HostStorage): void {
+  addEventListener('message', (event: MessageEvent<{ method?: string; params: Change } | null>) => {
+    if (event.source !== wrapper || event.data?.method !== 'vitrine/storage') return;
+    event.stopImmediatePropagation();
+    for (const fields of items.follow(event.data.params)) {
+      const change = new StorageEvent('storage', { ...fields, url: location.href });
+      // The constructor takes only the engine's own storage.
+      dispatchEvent(Object.defineProperty(change, 'storageArea', { value: localStorage }));
+    }
+  }, true);
+}
+
 export function persistLocalStorage(saved: Record<string, string>, limit: number): void {
-  const items = new HostStorage(saved, limit);
+  const items = acrossReloads(saved, limit);
+  followOtherViews(items);
   const isItem = (name: string | symbol) =>
     typeof name === 'string' && !(name in Storage.prototype) && items.getItem(name) !== null;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use url::Url;
 
@@ -72,18 +72,24 @@ pub enum Notification {
         url: String,
     },
     Storage(StorageChange),
-    Edited,
+    /// The user changed a field. `text` is what now stands before the caret, if it holds text.
+    Edited {
+        field: u64,
+        text: String,
+    },
     Unsupported(String),
     /// A click that stands for a request, and expects no answer.
     Clicked(Request),
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct StorageChange {
     pub clear: bool,
     /// `None` removes the key.
     pub changes: BTreeMap<String, Option<String>>,
 }
+
+const EDIT_CHARACTERS: usize = 100;
 
 const READS: [&str; 4] =
     ["resources/read", "resources/list", "resources/templates/list", "prompts/list"];
@@ -193,7 +199,15 @@ impl Notification {
                 serde_json::from_value(params)
                     .map_err(|error| Error::invalid_params(quote(&error.to_string())))?,
             ),
-            "vitrine/edited" => Self::Edited,
+            "vitrine/edited" => Self::Edited {
+                field: params["field"].as_u64().unwrap_or_default(),
+                text: params["text"]
+                    .as_str()
+                    .unwrap_or_default()
+                    .chars()
+                    .take(EDIT_CHARACTERS)
+                    .collect(),
+            },
             "vitrine/unsupported" => Self::Unsupported(quote(&text(&params, "feature")?)),
             "vitrine/link" => Self::Clicked(Request::parse("ui/open-link", params)?),
             "vitrine/download" => {

@@ -209,6 +209,7 @@ impl Host {
         self.apply_servers()?;
         self.config.loaded.cancel();
         self.announce_setup();
+        self.follow_servers_in_views();
         self.rules_changed();
         Ok(())
     }

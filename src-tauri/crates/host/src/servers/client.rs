@@ -21,7 +21,7 @@ impl Client for WeakHost {
     fn changed(&self, server: &str) {
         if let Some(host) = self.upgrade() {
             host.announce_server(server);
-            host.tell_views_of_status(server);
+            host.follow_servers_in_views();
         }
     }
 

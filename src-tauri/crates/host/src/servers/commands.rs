@@ -21,7 +21,7 @@ impl Host {
             ServerAction::AcknowledgeVersion => {
                 self.store.write(|tx| tx.remove_note(&versions_key(&server)))?;
             }
-            ServerAction::ClearStorage => self.clear_storage(&server, None, None)?,
+            ServerAction::ClearStorage => self.clear_views_of(&server)?,
         }
         self.announce_server(&server);
         Ok(())
@@ -65,7 +65,7 @@ impl Host {
             tx.remove_note(&versions_key(server))
         })?;
         self.rules_changed();
-        self.clear_storage(server, None, None)?;
+        self.clear_storage_of(server)?;
         self.catalogue.view_logs.lock().remove(server);
         self.servers.sign_out(server).await.map_err(Error::SignIn)
     }

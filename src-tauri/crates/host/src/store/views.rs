@@ -118,6 +118,15 @@ impl Tx<'_> {
         self.run("UPDATE views SET state = ? WHERE id = ?", (Json(state), id)).map(drop)
     }
 
+    /// With no `id`, those of all the server's views. Their pictures go too, as they show the state.
+    pub(crate) fn clear_view_states(&self, server: &str, id: Option<ViewId>) -> Result<()> {
+        let meant = "server = ?1 AND (?2 IS NULL OR id = ?2)";
+        self.run(&format!("UPDATE views SET state = 'null' WHERE {meant}"), (server, id))?;
+        let sql =
+            format!("DELETE FROM snapshots WHERE view IN (SELECT id FROM views WHERE {meant})");
+        self.run(&sql, (server, id)).map(drop)
+    }
+
     pub(crate) fn set_model_context(&self, id: ViewId, blocks: Option<&[Value]>) -> Result<()> {
         self.run("UPDATE views SET model_context = ? WHERE id = ?", (blocks.map(Json), id))
             .map(drop)

@@ -5,7 +5,10 @@ use std::sync::{Arc, atomic::Ordering::Relaxed};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use vitrine_apps::{DisplayMode, Environment, Finding};
 
-use super::{Bridge, registry::Wish};
+use super::{
+    Bridge,
+    registry::{Slot, Wish},
+};
 use crate::{
     Error, Host, Result,
     api::{GrantKind, Phase, Position, View, ViewAction, ViewId},
@@ -61,7 +64,7 @@ impl Host {
                 self.change_view(id, |view| view.model_context = None);
             }
             ViewAction::ClearStorage => {
-                self.clear_storage(&view.server, Some(&view.uri), Some(id))?;
+                self.clear_view(&view)?;
                 self.reload_view(id)?;
             }
             ViewAction::Block => {
@@ -73,24 +76,6 @@ impl Host {
                 );
             }
         }
-        Ok(())
-    }
-
-    /// Forgets the `localStorage` of one resource or of all the server's, and the saved state of `view`.
-    pub(crate) fn clear_storage(
-        &self,
-        server: &str,
-        uri: Option<&str>,
-        view: Option<ViewId>,
-    ) -> Result<()> {
-        let bridges =
-            self.views.bridges(|it| it.server == server && uri.is_none_or(|uri| it.uri == uri));
-        bridges.iter().for_each(|bridge| bridge.forget());
-        self.store.write(|tx| {
-            view.map(|id| tx.set_view_state(id, &serde_json::Value::Null)).transpose()?;
-            tx.clear_storage(server, uri)
-        })?;
-        bridges.iter().for_each(|it| self.wish_if_running(it.id, Wish::Reload { by_user: false }));
         Ok(())
     }
 
@@ -109,7 +94,7 @@ impl Host {
                 false => continue,
             };
             if target == Position::Inline && !view.modes.contains(&DisplayMode::Inline) {
-                slot.wish(Wish::Close);
+                self.end_slot(slot, Wish::Close, Phase::Closed);
             } else {
                 self.change_slot(slot, |view| view.position = target);
                 moved.extend(slot.bridge.clone().map(|bridge| (bridge, target)));
@@ -142,12 +127,18 @@ impl Host {
         Ok(())
     }
 
-    /// `phase` is for a view that has no runner to take the wish.
     fn end_view(&self, id: ViewId, wish: Wish, phase: Phase) {
-        match self.views.registry.lock().slots.get_mut(&id) {
-            Some(slot) if slot.wish.is_some() => slot.wish(wish),
-            Some(slot) => self.change_slot(slot, |view| view.phase = phase),
-            None => {}
+        if let Some(slot) = self.views.registry.lock().slots.get_mut(&id) {
+            self.end_slot(slot, wish, phase);
+        }
+    }
+
+    /// `phase` is for a view that has no runner to take the wish.
+    fn end_slot(&self, slot: &mut Slot, wish: Wish, phase: Phase) {
+        match slot.wish {
+            Some(_) => slot.wish(wish),
+            None => self
+                .change_slot(slot, |view| (view.phase, view.position) = (phase, Position::Inline)),
         }
     }
 

@@ -2,25 +2,24 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
 use parking_lot::Mutex;
+use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::{sync::oneshot, time::timeout};
 use tokio_util::sync::CancellationToken;
 use vitrine_apps::{
-    Container, Finding, Origin, Session,
+    Container, Finding, HandshakeStep, Origin, Session,
     rpc::{self, Id},
 };
 use vitrine_servers::RequestError;
 
 use super::{
     requests::{Answer, InFlight},
+    saving::Edits,
     surface::Surface,
 };
 use crate::{
@@ -52,6 +51,7 @@ pub struct Bridge {
     pub(super) subscriptions: Mutex<HashSet<String>>,
     /// Public names that it was allowed to reach on this machine or its network.
     pub(super) local_origins: Mutex<HashSet<Origin>>,
+    pub(super) edits: Mutex<Edits>,
     /// Its storage was cleared, and it must not write back what it still holds.
     pub(super) is_forgotten: AtomicBool,
     /// The user chose its position, so it leaves that only at the user's touch.
@@ -92,6 +92,7 @@ impl Bridge {
             in_flight: Mutex::default(),
             subscriptions: Mutex::default(),
             local_origins: Mutex::default(),
+            edits: Mutex::default(),
             is_forgotten: AtomicBool::new(false),
             is_placed_by_user: AtomicBool::new(false),
             surface: surface.id,
@@ -118,6 +119,15 @@ impl Bridge {
         if !self.life.is_cancelled() {
             self.desktop.post(self.surface, rpc::response(id, answer));
         }
+    }
+
+    /// The prelude listens from the start, whatever becomes of the handshake.
+    pub(super) fn tell_prelude(&self, method: &str, params: &impl Serialize) {
+        self.desktop.post(self.surface, rpc::notification(method, params));
+    }
+
+    pub(super) fn missing_step(&self) -> Option<HandshakeStep> {
+        self.session.lock().missing_step()
     }
 
     /// `None` if the view has not finished its handshake, or ends without answering.
@@ -159,6 +169,11 @@ impl Bridge {
         self.layout.lock().width = width;
     }
 
+    /// Unlike [`Self::set_position`], this leaves the session in the mode that it was opened with.
+    pub(super) fn note_position(&self, position: Position) {
+        self.layout.lock().position = position;
+    }
+
     pub(super) fn set_position(&self, position: Position) {
         self.lay_out(|layout| layout.position = position);
     }
@@ -194,10 +209,6 @@ impl Bridge {
             let _held = Held(self);
             self.manners.resumed.cancelled().await;
         }
-    }
-
-    pub(super) fn forget(&self) {
-        self.is_forgotten.store(true, Relaxed);
     }
 
     pub fn provided_tools(&self) -> Arc<Tools> {

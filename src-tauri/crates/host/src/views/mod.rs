@@ -1,17 +1,21 @@
 //! Views: which are awake, and what each may say and do.
 //!
-//! The `registry` knows every view of this run. Each one that is awake has a `runner`, which gets it
-//! a `source`, access and a `surface`, and then hands its `bridge` to a `pump` until it ends.
+//! The `registry` knows every view of this run, and `sleep` says which are awake. Each of those has a
+//! `runner`, which gets it a `source`, access and a `surface`, and then hands its `bridge` to a `pump` until it ends.
 
 mod actions;
 mod bridge;
 mod downloads;
 mod feed;
+mod handshake;
+mod height;
 mod network;
 mod pump;
 mod registry;
 mod requests;
 mod runner;
+mod saving;
+mod sleep;
 mod source;
 mod surface;
 

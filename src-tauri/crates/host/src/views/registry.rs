@@ -1,4 +1,4 @@
-//! The views that this run has opened or woken, and which of them stay awake.
+//! The views of the chats that this run has opened, and what the shell is told of them.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -10,18 +10,14 @@ use tokio::sync::watch;
 use vitrine_apps::{DisplayMode, Finding};
 use vitrine_servers::ServerStatus;
 
-use super::{Bridge, Feed, Source, Views};
+use super::{Bridge, Source, Views};
 use crate::{
     Host, Result,
     api::{ChatId, Event, Phase, Position, View, ViewId},
     content,
-    servers::KnownTool,
     store::ViewRecord,
 };
 
-/// More stay awake only while they are on screen or hold unsaved input.
-const MAX_AWAKE: usize = 4;
-const USUAL_HEIGHT: u32 = 240;
 /// However busy a view is, the shell hears of it no more often than this.
 const EVENT_INTERVAL: Duration = Duration::from_millis(25);
 
@@ -39,7 +35,9 @@ pub struct Slot {
     pub bridge: Option<Arc<Bridge>>,
     /// Set until the view of a new call has been loaded for the first time.
     pub fresh: Option<Arc<Source>>,
-    last_shown: Instant,
+    /// Views are turned off for its server, so the shell is not told of it.
+    pub is_off: bool,
+    pub last_shown: Instant,
     next_event: Instant,
     is_event_due: bool,
 }
@@ -59,33 +57,15 @@ impl Slot {
         self.wish.iter().for_each(|sender| drop(sender.send_replace(wish.clone())));
     }
 
-    fn is_awake(&self) -> bool {
+    pub fn is_awake(&self) -> bool {
         self.wish
             .as_ref()
             .is_some_and(|wish| matches!(*wish.borrow(), Wish::Run | Wish::Reload { .. }))
     }
-}
 
-impl Registry {
-    /// Puts views to sleep until at most `awake` are left or none can go, and says whether that worked.
-    fn make_room(&self, awake: usize) -> bool {
-        let mut slots: Vec<_> = self.slots.values().filter(|slot| slot.is_awake()).collect();
-        let excess = slots.len().saturating_sub(awake);
-        slots.retain(|Slot { view, fresh, .. }| {
-            // The shell has not had the time to show a view that has just been opened.
-            let is_opening =
-                fresh.is_some() || (view.phase == Phase::Loading && view.revived_from.is_none());
-            let is_shown = self.visible.contains(&view.id) || view.position != Position::Inline;
-            !(is_shown || view.unsaved || is_opening)
-        });
-        slots.sort_by_key(|slot| {
-            (
-                slot.bridge.as_ref().is_some_and(|bridge| bridge.manners.is_touched()),
-                slot.last_shown,
-            )
-        });
-        slots.iter().take(excess).for_each(|slot| slot.wish(Wish::Sleep));
-        excess <= slots.len()
+    /// Whether it is to run while it is on screen.
+    pub fn can_wake(&self) -> bool {
+        self.view.phase == Phase::Asleep && !self.view.collapsed && !self.is_off
     }
 }
 
@@ -101,84 +81,46 @@ impl Views {
 }
 
 impl Host {
-    /// Gives a call its view. With no room, the view sleeps until it is on screen.
-    pub(crate) fn open_view(
-        &self,
-        id: ViewId,
-        tool: &KnownTool,
-        source: Arc<Source>,
-    ) -> Option<Feed> {
-        // A view that only the result brought has no call left to follow.
-        let feed = tool.meta.view.is_some().then(|| Feed::new(self, id));
-        let record = self.report(self.store.write(|tx| {
-            tx.add_view(id, &source.server, &source.uri.0, &tool.definition, USUAL_HEIGHT)?;
-            tx.view(id)
-        }))?;
-        let slot =
-            Slot { fresh: Some(source), ..self.slot_of(ViewRecord { result_at: None, ..record }) };
-        let mut registry = self.views.registry.lock();
-        let starts = registry.make_room(MAX_AWAKE - 1) && !registry.is_closing;
-        let slot = registry.slots.entry(id).insert_entry(slot).into_mut();
-        if starts {
-            self.start_runner(slot, false);
-        }
-        self.publish(slot, true);
-        feed
-    }
-
-    pub async fn show_views(&self, views: Vec<ViewId>) -> Result<()> {
-        // A view can be deleted while the shell's report is on its way.
-        let known: HashSet<_> =
-            views.into_iter().filter(|id| self.ensure_slot(*id).is_ok()).collect();
-        let mut registry = self.views.registry.lock();
-        let Registry { slots, visible, is_closing } = &mut *registry;
-        for id in visible.union(&known) {
-            let Some(slot) = slots.get_mut(id) else { continue };
-            slot.last_shown = Instant::now();
-            let wakes =
-                known.contains(id) && slot.view.phase == Phase::Asleep && !slot.view.collapsed;
-            if wakes && !*is_closing {
-                self.start_runner(slot, false);
-                self.publish(slot, true);
-            }
-        }
-        *visible = known;
-        registry.make_room(MAX_AWAKE);
-        Ok(())
-    }
-
-    pub(super) fn let_others_sleep(&self) {
-        self.views.registry.lock().make_room(MAX_AWAKE);
-    }
-
     pub(super) fn ensure_slot(&self, id: ViewId) -> Result<()> {
         if !self.views.registry.lock().slots.contains_key(&id) {
-            let slot = self.slot_of(self.store.read(|tx| tx.view(id))?);
-            self.views.registry.lock().slots.entry(id).or_insert(slot);
+            let record = self.store.read(|tx| tx.view(id))?;
+            self.views.registry.lock().slots.entry(id).or_insert_with(|| self.slot_of(record));
         }
         Ok(())
     }
 
     pub(crate) fn announce_views(&self, chat: ChatId) -> Result<()> {
-        let records = self.store.read(|tx| tx.views(chat))?.into_iter();
-        let mut views: HashMap<_, _> = records.map(|it| (it.id, self.slot_of(it).view)).collect();
-        let are_off =
-            |view: &View| self.servers.get(&view.server).is_some_and(|it| !it.settings.views);
-        let registry = self.views.registry.lock();
-        let slots = registry.slots.values().filter(|slot| slot.view.chat == chat);
-        views.extend(slots.map(|slot| (slot.view.id, slot.view.clone())));
-        let mut views: Vec<_> = views.into_values().filter(|view| !are_off(view)).collect();
-        views.sort_by_key(|view| view.id);
-        self.emit(Event::Views { chat, views });
+        let records = self.store.read(|tx| tx.views(chat))?;
+        let mut registry = self.views.registry.lock();
+        for record in records {
+            registry.slots.entry(record.id).or_insert_with(|| self.slot_of(record));
+        }
+        self.publish_chat(&registry, chat);
         Ok(())
     }
 
-    pub(crate) fn tell_views_of_status(&self, server: &str) {
-        let disconnected = self.is_disconnected(server);
+    /// For when a server's status or settings may have changed.
+    pub(crate) fn follow_servers_in_views(&self) {
         let mut registry = self.views.registry.lock();
-        for slot in registry.slots.values_mut().filter(|slot| slot.view.server == server) {
+        let mut switched = HashSet::new();
+        for slot in registry.slots.values_mut() {
+            let (disconnected, is_off) = self.standing_of(&slot.view.server);
+            if std::mem::replace(&mut slot.is_off, is_off) != is_off {
+                switched.insert(slot.view.chat);
+            }
+            if is_off && slot.is_awake() {
+                slot.wish(Wish::Sleep);
+            }
             self.change_slot(slot, |view| view.disconnected = disconnected);
         }
+        switched.into_iter().for_each(|chat| self.publish_chat(&registry, chat));
+    }
+
+    fn publish_chat(&self, registry: &Registry, chat: ChatId) {
+        let slots = registry.slots.values().filter(|slot| slot.view.chat == chat && !slot.is_off);
+        let mut views: Vec<_> = slots.map(|slot| slot.view.clone()).collect();
+        views.sort_by_key(|view| view.id);
+        self.emit(Event::Views { chat, views });
     }
 
     pub(super) fn change_view(&self, id: ViewId, change: impl FnOnce(&mut View)) {
@@ -199,6 +141,9 @@ impl Host {
     }
 
     pub(super) fn publish(&self, slot: &mut Slot, at_once: bool) {
+        if slot.is_off {
+            return;
+        }
         let now = Instant::now();
         if at_once || (now >= slot.next_event && !slot.is_event_due) {
             slot.next_event = now + EVENT_INTERVAL;
@@ -239,16 +184,21 @@ impl Host {
         }
     }
 
-    fn is_disconnected(&self, server: &str) -> bool {
-        let server = self.servers.get(server);
-        !server.is_some_and(|it| matches!(it.status, ServerStatus::Ok | ServerStatus::Starting))
+    /// Whether the server is disconnected, and whether its views are turned off.
+    fn standing_of(&self, server: &str) -> (bool, bool) {
+        self.servers.get(server).map_or((true, false), |server| {
+            let is_there = matches!(server.status, ServerStatus::Ok | ServerStatus::Starting);
+            (!is_there, !server.settings.views)
+        })
     }
 
-    fn slot_of(&self, record: ViewRecord) -> Slot {
+    /// Called under the registry's lock, so that the slot misses no change of its server's.
+    pub(super) fn slot_of(&self, record: ViewRecord) -> Slot {
+        let (disconnected, is_off) = self.standing_of(&record.server);
         let view = View {
             id: record.id,
             chat: record.chat,
-            disconnected: self.is_disconnected(&record.server),
+            disconnected,
             server: record.server,
             tool: record.tool,
             uri: record.uri,
@@ -275,6 +225,7 @@ impl Host {
             wish: None,
             bridge: None,
             fresh: None,
+            is_off,
             last_shown: now,
             next_event: now,
             is_event_due: false,

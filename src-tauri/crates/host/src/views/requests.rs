@@ -130,9 +130,10 @@ impl Bridge {
             }
         };
         tokio::select! {
-            answer = Box::pin(answer) => answer,
-            () = cancel.cancelled() => Err(rpc::Error::refused("The request was cancelled.")),
+            biased;
             () = self.life.cancelled() => Err(rpc::Error::refused("The view has ended.")),
+            () = cancel.cancelled() => Err(rpc::Error::refused("The request was cancelled.")),
+            answer = Box::pin(answer) => answer,
         }
     }
 
@@ -305,14 +306,6 @@ impl Bridge {
     /// The user hears why it failed; the view, only that it did.
     pub(super) fn outcome(&self, outcome: crate::Result<()>) -> Value {
         self.host.report(outcome).map_or(json!({ "isError": true }), |()| json!({}))
-    }
-
-    fn set_view_state(&self, state: Value) -> Answer {
-        if !self.is_forgotten.load(Relaxed) {
-            self.host.store.write(|tx| tx.set_view_state(self.id, &state))?;
-            self.speak(|session| session.set_view_state(state));
-        }
-        Ok(json!({}))
     }
 
     fn update_model_context(&self, update: &Value) -> Answer {
