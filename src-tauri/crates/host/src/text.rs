@@ -30,6 +30,13 @@ pub(crate) fn is_hidden(character: char) -> bool {
     }
 }
 
+/// JSON for a person to read. Only a small value is indented, as that can make it 65 times as long.
+pub(crate) fn legible(value: &Value) -> String {
+    const INDENTED_BYTES: usize = 64 << 10;
+    let compact = value.to_string();
+    if compact.len() > INDENTED_BYTES { compact } else { format!("{value:#}") }
+}
+
 /// Indented JSON with its keys in order, so that equal values give equal text.
 pub(crate) fn canonical(value: &Value) -> String {
     let mut sorted = value.clone();

@@ -16,7 +16,7 @@ use crate::{
     api::{AuditKind, CallState, Caller, GrantKind, Subject},
     servers::KnownTool,
     store::{Receipt, Tx, now},
-    text::{canonical, reveal_hidden, sha256},
+    text::{legible, reveal_hidden, sha256},
 };
 
 /// An approval is spent at once, unless the machine was suspended in between.
@@ -122,7 +122,7 @@ impl Host {
     async fn card_for(&self, call: &ToolCall<'_>, tool: &KnownTool) -> Result<Card> {
         let mut card = Card::about(Subject::Call {
             tool: reveal_hidden(call.tool),
-            arguments: reveal_hidden(&format!("{:#}", call.arguments)),
+            arguments: reveal_hidden(&legible(&call.arguments)),
             claims_read_only: tool.claims_read_only(),
             provided_by_view: matches!(call.target, Target::View(_)),
         });
@@ -192,6 +192,8 @@ impl ToolCall<'_> {
     /// What an approval is bound to.
     fn digest(&self, Found { tool, identity, .. }: &Found) -> String {
         let Party { server, caller, .. } = &self.party;
-        sha256(canonical(&json!([server, identity, tool.pin(), caller, self.arguments])))
+        let mut bound = json!([server, identity, tool.pin(), caller, self.arguments]);
+        bound.sort_all_objects();
+        sha256(bound.to_string())
     }
 }
