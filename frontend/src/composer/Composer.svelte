@@ -1,0 +1,231 @@
+<script lang="ts">
+  import { ArrowUp, AtSign, ChevronDown, Square, SquareSlash } from 'lucide';
+  import { tick } from 'svelte';
+  import Icon from '../controls/Icon.svelte';
+  import IconButton from '../controls/IconButton.svelte';
+  import { isComposing, stepInList } from '../controls/keys';
+  import Options, { MAX_OPTIONS } from '../controls/Options.svelte';
+  import { host } from '../host/door';
+  import { t } from '../i18n';
+  import { attemptWithModel, chooseModel, enterChat, expectView } from '../state/actions';
+  import { mirror } from '../state/mirror.svelte';
+  import { COMPOSER_ID } from '../state/navigation';
+  import { attempt } from '../state/screen.svelte';
+  import { cover } from '../surfaces/placement';
+  import Chips from './Chips.svelte';
+  import { draftOf } from './drafts.svelte';
+  import { suggestions } from './suggestions';
+  import { triggerAt, type Trigger } from './trigger';
+
+  const id = $props.id();
+  let field: HTMLTextAreaElement;
+  let trigger = $state.raw<Trigger | null>(null);
+  let active = $state(0);
+  let sending = $state(false);
+
+  const draft = $derived(draftOf(mirror.chat));
+  const running = $derived(mirror.activity(mirror.chat).type !== 'idle');
+  const sendable = $derived(!sending && (/\S/.test(draft.text) || draft.attachments.length > 0));
+  const model = $derived(mirror.setup?.model);
+  const options = $derived(
+    (trigger ? suggestions(trigger, draft) : []).slice(0, MAX_OPTIONS).map((option) => ({ ...option, choose: () => choose(option.choose) })),
+  );
+
+  function choose(run: () => void) {
+    if (trigger) draft.text = draft.text.slice(0, trigger.start) + draft.text.slice(trigger.end);
+    trigger = null;
+    run();
+  }
+
+  function suggest() {
+    trigger = triggerAt(field.value, field.selectionStart);
+    active = 0;
+  }
+
+  async function begin(sign: Trigger['sign']) {
+    const { text } = draft;
+    if (sign === '@') draft.text = /\S$/.test(text.slice(-1)) ? `${text} @` : `${text}@`;
+    else if (!text.startsWith('/')) draft.text = `/${text}`;
+    await tick();
+    const caret = sign === '/' ? 1 : draft.text.length;
+    field.focus();
+    field.setSelectionRange(caret, caret);
+    suggest();
+  }
+
+  async function send() {
+    const [chat, sent] = [mirror.chat, draft];
+    const { text, attachments } = sent;
+    // The field is free at once. If the message is not taken, it comes back.
+    [sent.text, sent.attachments, sending, trigger] = ['', [], true, null];
+    field.focus();
+    try {
+      await enterChat(host('send', { chat, text: text.trim(), resources: attachments.map(({ server, uri }) => ({ server, uri })) }));
+      // What was typed meanwhile follows into the chat that this began.
+      if (chat === null && sent !== draft && !draft.text) [draft.text, sent.text] = [sent.text, ''];
+    } catch (error) {
+      sent.text = text + sent.text;
+      attachments.forEach((attachment) => sent.attach(attachment));
+      throw error;
+    } finally {
+      sending = false;
+    }
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (isComposing(event)) return;
+    active = stepInList(event, active, options.length) ?? active;
+    const accepts = !event.shiftKey && (event.key === 'Enter' || event.key === 'Tab');
+    if (accepts && options[active]) options[active].choose();
+    else if (event.key === 'Escape' && trigger) trigger = null;
+    else if (accepts && event.key === 'Enter') submit();
+    else return;
+    event.preventDefault();
+  }
+
+  function submit() {
+    if (sendable && !running) attemptWithModel(send());
+  }
+
+  function stop() {
+    if (mirror.chat !== null) attempt(host('stop', { chat: mirror.chat }));
+    field.focus();
+  }
+
+  $effect(() => {
+    void draft;
+    trigger = null;
+    field.focus({ preventScroll: true });
+  });
+</script>
+
+<div class="composer card">
+  {#if trigger && (options.length > 0 || trigger.query === '')}
+    <div class="suggestions floating" {@attach cover()}>
+      {#if options.length > 0}
+        <Options {id} label={t('composer.suggestions')} {options} {active} />
+      {:else}
+        <p class="small muted" role="status">{t(trigger.sign === '/' ? 'composer.noCommands' : 'composer.noResources')}</p>
+      {/if}
+    </div>
+  {/if}
+  <Chips {draft} />
+  <!-- The hidden copy of the text gives the field its height. -->
+  <div class="field" data-text="{draft.text.slice(0, 4000)} ">
+    <textarea
+      id={COMPOSER_ID}
+      rows="1"
+      dir="auto"
+      aria-label={t('composer.label')}
+      aria-autocomplete="list"
+      aria-controls={options.length > 0 ? id : undefined}
+      aria-activedescendant={options[active] && `${id}-${active}`}
+      placeholder={t('composer.placeholder')}
+      bind:this={field}
+      bind:value={draft.text}
+      oninput={() => (suggest(), expectView())}
+      onkeyup={({ key }) => ['ArrowLeft', 'ArrowRight', 'Home', 'End'].includes(key) && suggest()}
+      onclick={suggest}
+      onblur={() => (trigger = null)}
+      {onkeydown}
+    ></textarea>
+  </div>
+  <div class="tools row">
+    <IconButton icon={SquareSlash} label={t('composer.commands')} onclick={() => begin('/')} />
+    <IconButton icon={AtSign} label={t('composer.resources')} onclick={() => begin('@')} />
+    <span class="grow"></span>
+    {#if mirror.setup}
+      <button type="button" class="model button quiet compact" aria-label={t('composer.model', { model: model ?? t('composer.noModel') })} onclick={chooseModel}>
+        <span class="truncate">{model ? model.slice(model.indexOf('/') + 1) : t('composer.noModel')}</span>
+        <Icon icon={ChevronDown} size={14} />
+      </button>
+    {/if}
+    {#if running}
+      <button type="button" class="go button primary" aria-label={t('composer.stop')} title={t('composer.stop')} onclick={stop}>
+        <Icon icon={Square} size={12} />
+      </button>
+    {:else}
+      <button type="button" class="go button primary" aria-label={t('composer.send')} title={t('composer.send')} disabled={!sendable} onclick={submit}>
+        <Icon icon={ArrowUp} />
+      </button>
+    {/if}
+  </div>
+</div>
+
+<style>
+  .composer {
+    position: relative;
+    flex: none;
+    border-radius: var(--border-radius-xl);
+    box-shadow: var(--shadow-sm);
+  }
+
+  .composer:has(textarea:focus) {
+    border-color: var(--color-border-primary);
+  }
+
+  .suggestions {
+    position: absolute;
+    inset-block-end: calc(100% + 6px);
+    inset-inline: 0;
+    padding: 4px;
+  }
+
+  .suggestions p {
+    padding: 6px 10px;
+  }
+
+  .field {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    font-size: var(--font-text-lg-size);
+    line-height: var(--font-text-lg-line-height);
+  }
+
+  .field::after,
+  textarea {
+    box-sizing: border-box;
+    grid-area: 1 / 1;
+    max-block-size: min(260px, 30vh);
+    padding: 12px 16px 4px;
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+
+  .field::after {
+    overflow: hidden;
+    visibility: hidden;
+    content: attr(data-text);
+  }
+
+  textarea {
+    border: 0;
+    outline: 0;
+    background: none;
+    resize: none;
+  }
+
+  .tools {
+    gap: 2px;
+    padding: 2px 8px 8px 10px;
+  }
+
+  .model {
+    flex: 0 1 auto;
+    gap: 4px;
+    min-inline-size: 0;
+    font-weight: var(--font-weight-normal);
+  }
+
+  .go {
+    inline-size: 32px;
+    margin-inline-start: 4px;
+    padding: 0;
+    border-color: transparent;
+    border-radius: var(--border-radius-full);
+  }
+
+  .go :global(rect) {
+    fill: currentcolor;
+  }
+</style>

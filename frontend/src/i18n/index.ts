@@ -1,0 +1,65 @@
+/** Every string that the shell shows, and the formats of times and sizes. */
+
+import { IntlMessageFormat } from 'intl-messageformat';
+import { createSubscriber } from 'svelte/reactivity';
+import { chat } from './en/chat';
+import { questions } from './en/questions';
+import { settings } from './en/settings';
+import { views } from './en/views';
+
+export const catalogue = { ...chat, ...views, ...questions, ...settings };
+export type MessageKey = keyof typeof catalogue;
+
+/** Under the POSIX locale, WebKit reports a language that `Intl` refuses. */
+function systemLocale(): string {
+  try {
+    return Intl.getCanonicalLocales(navigator.language)[0];
+  } catch {
+    return 'en-US';
+  }
+}
+
+export const locale = systemLocale();
+
+const formats = new Map<MessageKey, IntlMessageFormat>();
+
+export function t(key: MessageKey, values?: Record<string, string | number>): string {
+  if (!values) return catalogue[key];
+  const format = formats.get(key) ?? new IntlMessageFormat(catalogue[key], 'en', undefined, { ignoreTag: true });
+  formats.set(key, format);
+  return String(format.format(values));
+}
+
+function withUnit(value: number, unit: string): string {
+  return value.toLocaleString(locale, { style: 'unit', unit, maximumFractionDigits: 1 });
+}
+
+export function formatDuration(milliseconds: number): string {
+  if (milliseconds < 1000) return withUnit(milliseconds, 'millisecond');
+  return milliseconds < 120_000 ? withUnit(milliseconds / 1000, 'second') : withUnit(milliseconds / 60_000, 'minute');
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes < 2 ** 20 ? withUnit(bytes / 2 ** 10, 'kilobyte') : withUnit(bytes / 2 ** 20, 'megabyte');
+}
+
+export function formatTime(time: number, timeStyle: 'short' | 'medium' = 'short'): string {
+  const today = new Date(time).toDateString() === new Date().toDateString();
+  return new Date(time).toLocaleString(locale, { dateStyle: today ? undefined : 'medium', timeStyle });
+}
+
+const everyMinute = createSubscriber((update) => {
+  const timer = setInterval(update, 60_000);
+  return () => clearInterval(timer);
+});
+
+/** Stays up to date for as long as it is shown. */
+export function formatAge(time: number): string {
+  everyMinute();
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return t('common.momentsAgo');
+  const format = new Intl.RelativeTimeFormat('en');
+  if (minutes < 60) return format.format(-minutes, 'minute');
+  if (minutes < 24 * 60) return format.format(-Math.floor(minutes / 60), 'hour');
+  return format.format(-Math.floor(minutes / (24 * 60)), 'day');
+}

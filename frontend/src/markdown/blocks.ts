@@ -1,0 +1,40 @@
+/** Markdown as tokens. They are drawn as elements and text, never as HTML, so only what `Tokens.svelte` lists can appear. */
+
+import { Lexer, type Token } from 'marked';
+import remend from 'remend';
+
+/** The last block may still grow, and may yet join the one before it, as a list's next item does. */
+const OPEN_BLOCKS = 2;
+
+export function parse(source: string): Token[] {
+  try {
+    return Lexer.lex(source);
+  } catch {
+    // Nesting deep enough to overflow the stack.
+    return [{ type: 'html', raw: source, text: source, block: true, pre: false }];
+  }
+}
+
+/** Parses a growing text at a cost that depends on its last blocks alone. */
+export class StreamParser {
+  #settled: Token[] = [];
+  #offset = 0;
+
+  /** `source` must begin with the text given before. */
+  parse(source: string): Token[] {
+    const tail = source.slice(this.#offset).replace(/\r\n?/g, '\n');
+    const tokens = parse(tail);
+    const starts = tokens.flatMap((token, index) => (token.type === 'space' ? [] : index));
+    const firstOpen = starts.at(-OPEN_BLOCKS) ?? 0;
+    const open = tokens.slice(firstOpen);
+    const openText = open.map(({ raw }) => raw).join('');
+    const blocks = [...this.#settled, ...tokens.slice(0, firstOpen)];
+    if (firstOpen > 0 && source.endsWith(openText)) {
+      this.#settled = blocks;
+      this.#offset = source.length - openText.length;
+    }
+    const last = open.at(-1);
+    if (last?.type !== 'paragraph') return [...blocks, ...open];
+    return [...blocks, ...open.slice(0, -1), ...parse(remend(last.raw, { linkMode: 'text-only', katex: false }))];
+  }
+}

@@ -1,0 +1,53 @@
+/** Passes the wheel and the keyboard between the page and the surfaces. */
+
+import type { SurfaceInput } from '../host/bindings';
+import { nativeWindow } from '../host/door';
+import { attempt, screen } from '../state/screen.svelte';
+import { runShortcut } from '../state/shortcuts';
+import { clipperOf, slotOf } from './placement';
+
+/** Set only while a press of Tab moves the focus. A slot also gets focus when the window does, and must keep it then. */
+let tabbing: { backwards: boolean } | null = null;
+
+export function noteTab(event: KeyboardEvent): void {
+  if (event.key !== 'Tab') return;
+  tabbing = { backwards: event.shiftKey };
+  setTimeout(() => (tabbing = null));
+}
+
+export function enterSurface(surface: number, backwards = false): void {
+  attempt(nativeWindow({ command: 'focus', surface, backwards }));
+}
+
+export function enterSurfaceIfTabbing(surface: number): void {
+  if (tabbing) enterSurface(surface, tabbing.backwards);
+}
+
+async function leave(slot: HTMLElement, backwards: boolean): Promise<void> {
+  const { tabbable } = await import('tabbable');
+  const stops = tabbable(document.body);
+  const next = stops.at((stops.indexOf(slot) + (backwards ? -1 : 1)) % stops.length);
+  const surface = next?.dataset.surface;
+  next?.focus({ focusVisible: true });
+  if (surface) enterSurface(Number(surface), backwards);
+}
+
+export function handleSurfaceInput(input: SurfaceInput): void {
+  if (input.type === 'shortcut') runShortcut(input.key);
+  const slot = slotOf(input.surface);
+  if (!slot) return;
+  switch (input.type) {
+    case 'wheel':
+      // A synthetic event does not scroll, but it tells the transcript that the user did.
+      slot.dispatchEvent(new WheelEvent('wheel', { bubbles: true, deltaY: input.y }));
+      clipperOf(slot).scrollBy(0, input.y);
+      break;
+    case 'focused':
+      screen.popup = null;
+      slot.focus({ preventScroll: true });
+      break;
+    case 'tabbedOut':
+      attempt(leave(slot, input.backwards));
+      break;
+  }
+}

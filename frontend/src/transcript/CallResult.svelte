@@ -1,0 +1,17 @@
+<script lang="ts">
+  import Quoted from '../controls/Quoted.svelte';
+  import type { Call } from '../host/bindings';
+  import { t } from '../i18n';
+  import Content from './Content.svelte';
+
+  let { entry, call }: { entry: number; call: Call } = $props();
+  const label = $derived(t('call.result', { server: call.server }));
+</script>
+
+{#if call.hasMore}
+  <Content {entry} {label} />
+{:else if call.text}
+  <Quoted {label} text={call.text} />
+{:else if call.state.type === 'done'}
+  <p class="caption">{t('call.noResult')}</p>
+{/if}

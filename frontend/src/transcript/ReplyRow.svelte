@@ -1,0 +1,60 @@
+<script lang="ts">
+  import { RotateCw } from 'lucide';
+  import Button from '../controls/Button.svelte';
+  import CopyButton from '../controls/CopyButton.svelte';
+  import Disclosure from '../controls/Disclosure.svelte';
+  import Notice from '../controls/Notice.svelte';
+  import type { Reply } from '../host/bindings';
+  import { host } from '../host/door';
+  import { t } from '../i18n';
+  import Markdown from '../markdown/Markdown.svelte';
+  import { attemptWithModel } from '../state/actions';
+
+  let { chat, reply, canRetry, endsTurn }: { chat: number; reply: Reply; canRetry: boolean; endsTurn: boolean } = $props();
+  const state = $derived(reply.state);
+  const hasText = $derived(/\S/.test(reply.text));
+  const remark = $derived(state.type === 'done' ? (endsTurn && !hasText ? 'empty' : null) : state.type === 'streaming' ? null : state.type);
+</script>
+
+{#snippet retry()}
+  {#if canRetry}
+    <Button compact icon={RotateCw} label={t('reply.retry')} onclick={() => attemptWithModel(host('retry', { chat }))} />
+  {/if}
+{/snippet}
+
+{#if hasText || remark || reply.toolsLeftOut.length > 0}
+  <article class="stack tight" aria-label={t('reply.label')} aria-busy={state.type === 'streaming'}>
+    {#if reply.toolsLeftOut.length > 0}
+      <Disclosure label={t('reply.toolsLeftOut', { count: reply.toolsLeftOut.length })}>
+        <ul class="small muted">
+          {#each reply.toolsLeftOut as { name, reason }, index (index)}<li class="verbatim"><code>{name}</code> {reason}</li>{/each}
+        </ul>
+      </Disclosure>
+    {/if}
+    {#if hasText}<Markdown text={reply.text} streaming={state.type === 'streaming'} />{/if}
+    {#if state.type === 'failed'}
+      <Notice tone="danger" text={t('reply.failed')} detail={state.reason}>{@render retry()}</Notice>
+    {:else if remark === 'interrupted' || remark === 'empty'}
+      <Notice tone="neutral" text={t(`reply.${remark}`)}>{@render retry()}</Notice>
+    {:else if remark}
+      <p class="small muted">{t(`reply.${remark}`)}</p>
+    {:else if endsTurn && state.type === 'done'}
+      <div class="actions row"><CopyButton text={reply.text} label={t('reply.copy')} /></div>
+    {/if}
+  </article>
+{/if}
+
+<style>
+  article {
+    padding-block: 6px;
+  }
+
+  .actions {
+    margin-block-end: -12px;
+    margin-inline-start: -6px;
+  }
+
+  article:not(:hover, :focus-within) .actions {
+    opacity: 0;
+  }
+</style>

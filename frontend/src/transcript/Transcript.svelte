@@ -1,0 +1,114 @@
+<script lang="ts">
+  import { ArrowDown } from 'lucide';
+  import { untrack } from 'svelte';
+  import { Virtualizer } from 'virtua/svelte';
+  import IconButton from '../controls/IconButton.svelte';
+  import { t } from '../i18n';
+  import { mirror, type Row } from '../state/mirror.svelte';
+  import { Layer } from '../surfaces/geometry';
+  import { cover } from '../surfaces/placement';
+  import ActivityLine from './ActivityLine.svelte';
+  import CallRow from './CallRow.svelte';
+  import { Follower } from './follow.svelte';
+  import MessageRow from './MessageRow.svelte';
+  import ReplyRow from './ReplyRow.svelte';
+
+  /** More than the distance at which a view wakes. */
+  const BUFFER = 400;
+  const FAR_FROM_END = 160;
+
+  let { chat, rows }: { chat: number; rows: Row[] } = $props();
+
+  const follower = new Follower();
+  const idle = $derived(mirror.activity(chat).type === 'idle');
+  let scroller = $state<HTMLElement>();
+  let farFromEnd = $state(false);
+  let focusedRow = $state<number | null>(null);
+
+  // What the user has just sent or opened is brought into sight.
+  const latestOwn = $derived(
+    rows.findLast((row) => {
+      const { body } = untrack(() => row.entry);
+      return body.kind === 'message' || (body.kind === 'call' && body.caller === 'user');
+    })?.id,
+  );
+  $effect(() => {
+    void latestOwn;
+    untrack(() => follower.resume());
+  });
+
+  function measure() {
+    if (scroller) farFromEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > FAR_FROM_END;
+  }
+
+  function holdStillFor({ target }: Event, selector: string) {
+    if (idle && target instanceof Element && target.closest(selector)) follower.pause();
+  }
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions (it scrolls, and only watches clicks) -->
+<section
+  class="transcript"
+  aria-label={t('chat.transcript')}
+  tabindex="0"
+  data-clips-surfaces
+  bind:this={scroller}
+  onclickcapture={(event) => holdStillFor(event, '[aria-expanded]:not([aria-haspopup])')}
+  onfocusin={(event) => holdStillFor(event, '[data-surface]')}
+  {@attach follower.attach}
+>
+  <Virtualizer
+    data={rows}
+    getKey={(row) => row.id}
+    bufferSize={BUFFER}
+    keepMounted={focusedRow === null ? undefined : [focusedRow]}
+    onscroll={measure}
+    onresize={measure}
+  >
+    {#snippet children(row, index)}
+      {const { body } = $derived(row.entry)}
+      <div class="column" onfocusin={() => (focusedRow = index)}>
+        {#if body.kind === 'message'}
+          <MessageRow {row} message={body} />
+        {:else if body.kind === 'reply'}
+          <ReplyRow {chat} reply={body} canRetry={idle && index === rows.length - 1} endsTurn={rows[index + 1]?.entry.body.kind !== 'call'} />
+        {:else}
+          <CallRow {row} call={body} />
+        {/if}
+      </div>
+    {/snippet}
+  </Virtualizer>
+  <div class="column"><ActivityLine {chat} last={rows.at(-1)?.entry.body} /></div>
+</section>
+
+{#if !follower.following && farFromEnd}
+  <div class="latest floating" {@attach cover(Layer.overPage)}>
+    <IconButton icon={ArrowDown} label={t('chat.toLatest')} onclick={() => follower.resume()} />
+  </div>
+{/if}
+
+<style>
+  .transcript {
+    block-size: 100%;
+    overflow: hidden scroll;
+    overflow-anchor: none;
+    outline-offset: -2px;
+  }
+
+  /* Lines up with the composer, which has no scroll bar beside it. */
+  .column {
+    position: relative;
+    inset-inline-start: 5px;
+    display: flow-root;
+    inline-size: min(100% + 10px - 2 * var(--gutter), var(--column));
+  }
+
+  .latest {
+    position: absolute;
+    z-index: 1;
+    display: flex;
+    inset-block-end: 8px;
+    inset-inline-start: calc(50% - 15px);
+    box-shadow: var(--shadow-md);
+  }
+</style>

@@ -1,0 +1,59 @@
+import type { Attachment } from 'svelte/attachments';
+import { on } from 'svelte/events';
+
+/** How far from the end still counts as being there. */
+const SLACK = 8;
+
+/** Keeps a scroller at its end while its content grows, until the user leaves the end. */
+export class Follower {
+  following = $state(true);
+  #scroller: HTMLElement | undefined;
+  #top = 0;
+  #height = 0;
+
+  resume(): void {
+    this.following = true;
+    this.#settle();
+  }
+
+  /** For content that grows by the user's own hand, and should stay under it. */
+  pause(): void {
+    this.following = false;
+  }
+
+  #atEnd(scroller: HTMLElement): boolean {
+    return scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight <= SLACK;
+  }
+
+  #settle(): void {
+    const scroller = this.#scroller;
+    if (!scroller) return;
+    if (this.following) scroller.scrollTop = scroller.scrollHeight;
+    else this.following = this.#atEnd(scroller);
+    this.#top = scroller.scrollTop;
+    this.#height = scroller.scrollHeight;
+  }
+
+  #scrolled(scroller: HTMLElement): void {
+    const movedUp = scroller.scrollTop < this.#top;
+    // The position also moves when rows turn out taller or shorter than was guessed; the height changes with it then.
+    if (movedUp && scroller.scrollHeight === this.#height && !this.#atEnd(scroller)) this.following = false;
+    else if (!movedUp && this.#atEnd(scroller)) this.following = true;
+    if (this.following) this.#settle();
+    this.#top = scroller.scrollTop;
+  }
+
+  readonly attach: Attachment<HTMLElement> = (scroller) => {
+    this.#scroller = scroller;
+    const resizes = new ResizeObserver(() => this.#settle());
+    for (const element of [scroller, ...scroller.children]) resizes.observe(element);
+    const listeners = [
+      on(scroller, 'scroll', () => this.#scrolled(scroller)),
+      on(scroller, 'wheel', ({ deltaY }) => deltaY < 0 && scroller.scrollTop > 0 && this.pause(), { passive: true }),
+    ];
+    return () => {
+      resizes.disconnect();
+      listeners.forEach((remove) => remove());
+    };
+  };
+}

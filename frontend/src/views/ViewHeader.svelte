@@ -1,0 +1,142 @@
+<script lang="ts">
+  import {
+    Ban, ChevronsDownUp, ChevronsUpDown, Eraser, GripVertical, Info, Maximize2, Minimize2, PanelRight, PictureInPicture2, RotateCw, X,
+    type IconNode,
+  } from 'lucide';
+  import type { Attachment } from 'svelte/attachments';
+  import Icon from '../controls/Icon.svelte';
+  import IconButton from '../controls/IconButton.svelte';
+  import MenuButton from '../controls/MenuButton.svelte';
+  import type { Position, View, ViewAction } from '../host/bindings';
+  import { host } from '../host/door';
+  import { formatAge, t } from '../i18n';
+  import { actOnView } from '../state/actions';
+  import { screen, type MenuItem } from '../state/screen.svelte';
+  import { appIcon } from './app-icon';
+  import { moveView } from './moving';
+
+  const MOVES: [Position, IconNode][] = [['pinned', PanelRight], ['pip', PictureInPicture2], ['fullscreen', Maximize2], ['inline', Minimize2]];
+
+  let { view, title, mover }: { view: View; title: string; mover?: Attachment<HTMLElement> } = $props();
+  const id = $props.id();
+
+  const showing = $derived(['loading', 'live', 'asleep'].includes(view.phase.type));
+  const moves = $derived(
+    MOVES.filter(([to]) => to !== view.position && (to === 'inline' || (showing && (to === 'pinned' || view.modes.includes(to))))),
+  );
+
+  function confirm(name: 'clear' | 'block' | 'close' | 'reload', action: ViewAction) {
+    const { id: viewId, server } = view;
+    screen.confirm({
+      title: t(`view.${name}Title`),
+      text: t(`view.${name}Text`, { title, server }),
+      action: t(`view.${name}`),
+      run: () => host('act_on_view', { view: viewId, action }),
+    });
+  }
+
+  function discard(type: 'close' | 'reload') {
+    if (view.unsaved && !view.unresponsive) confirm(type, { type });
+    else actOnView(view.id, { type });
+  }
+
+  const items: MenuItem[] = $derived([
+    { label: t('view.reload'), icon: RotateCw, run: () => discard('reload') },
+    ...(showing ? [{ label: t('view.close'), icon: X, run: () => discard('close') }] : []),
+    { label: t('view.clear'), icon: Eraser, run: () => confirm('clear', { type: 'clearStorage' }) },
+    { label: t('view.block'), icon: Ban, danger: true, run: () => confirm('block', { type: 'block' }) },
+  ]);
+</script>
+
+{#snippet name(icon: IconNode)}
+  <span class="icon muted"><Icon {icon} size={15} /></span>
+  <bdi class="title-text strong truncate">{title}</bdi>
+  <span class="badge truncate" title={t('view.thirdPartyHint', { server: view.server })}>{t('view.thirdParty', { server: view.server })}</span>
+{/snippet}
+
+<header class="row small">
+  {#if mover}
+    <button type="button" class="name mover row" aria-label={t('view.move')} title={t('view.moveHint')} {@attach mover}>
+      {@render name(GripVertical)}
+    </button>
+  {:else}
+    <div class="name row">
+      {@render name(appIcon({ name: view.tool }))}
+    </div>
+  {/if}
+  {#each moves as [position, icon] (position)}
+    <span class={['row', { spare: view.position !== 'inline' && position !== 'inline' }]}>
+      <IconButton {icon} label={t(`view.to.${position}`)} onclick={() => moveView(view.id, position)} />
+    </span>
+  {/each}
+  {#if view.position === 'inline'}
+    <IconButton
+      icon={view.collapsed ? ChevronsUpDown : ChevronsDownUp}
+      label={t(view.collapsed ? 'view.expand' : 'view.collapse')}
+      onclick={() => actOnView(view.id, { type: 'collapse', collapsed: !view.collapsed })}
+    />
+  {/if}
+  <IconButton
+    {id}
+    icon={Info}
+    label={t('view.details')}
+    aria-haspopup="dialog"
+    aria-expanded={screen.popup?.anchor.id === id}
+    onclick={({ currentTarget }) => screen.togglePopup({ type: 'viewDetails', anchor: currentTarget, view: view.id })}
+  />
+  <MenuButton label={t('view.actions')} {items} />
+</header>
+{#if view.revivedFrom !== null || view.disconnected}
+  <p class="age row caption">
+    {#if view.revivedFrom !== null}<span>{t('view.age', { age: formatAge(view.revivedFrom) })}</span>{/if}
+    {#if view.disconnected}<span class="toned" data-tone="warning">{t('view.disconnected', { server: view.server })}</span>{/if}
+  </p>
+{/if}
+
+<style>
+  header {
+    flex: none;
+    gap: 0;
+  }
+
+  .name {
+    flex: 1;
+    align-self: stretch;
+    padding-inline: 8px;
+    border-radius: var(--border-radius-md);
+    outline-offset: -2px;
+  }
+
+  .mover {
+    cursor: move;
+    touch-action: none;
+  }
+
+  .icon {
+    display: flex;
+  }
+
+  /* The server's name is the last thing to give way. */
+  .title-text {
+    flex: 0 100 auto;
+  }
+
+  .badge {
+    flex: 0 1 auto;
+  }
+
+  .age {
+    flex: none;
+    flex-wrap: wrap;
+    gap: 0 8px;
+    margin-block-start: -4px;
+    padding-inline: 31px 8px;
+    font-weight: var(--font-weight-normal);
+  }
+
+  @container (max-width: 440px) {
+    .spare {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,17 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  base: './',
+  plugins: [svelte()],
+  build: {
+    outDir: 'dist/shell',
+    emptyOutDir: true,
+    target: 'safari17',
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+  },
+  // Without this, tests get Svelte's server build, which is not reactive.
+  resolve: { conditions: ['browser', 'module'] },
+  test: { environment: 'jsdom' },
+});
