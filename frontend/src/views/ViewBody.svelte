@@ -7,17 +7,21 @@
   import { t } from '../i18n';
   import { actOnView } from '../state/actions';
   import { mirror } from '../state/mirror.svelte';
+  import { Layer } from '../surfaces/geometry';
+  import { slot } from '../surfaces/placement';
   import CallResult from '../transcript/CallResult.svelte';
   import { describe } from './findings';
   import ViewSlot from './ViewSlot.svelte';
 
   let { view, title }: { view: View; title: string } = $props();
+  const id = $derived(view.id);
   const phase = $derived(view.phase);
 </script>
 
+<!-- A stand-in counts as on screen too, or its view could be put to sleep and woken without end. -->
 {#if phase.type === 'failed' || phase.type === 'closed'}
   {const body = $derived(mirror.row(view.id)?.entry.body)}
-  <div class="fallback stack">
+  <div class="fallback stack" {@attach slot({ view: id, surface: null, layer: Layer.page })}>
     <Notice
       tone={phase.type === 'failed' && phase.finding.code !== 'refused' ? 'warning' : 'neutral'}
       text={phase.type === 'failed' ? describe(phase.finding) : t('view.closed')}
@@ -27,7 +31,7 @@
     {#if body?.kind === 'call'}<div class="result"><CallResult entry={view.id} call={body} /></div>{/if}
   </div>
 {:else if phase.type === 'asking'}
-  <Notice tone="neutral" text={t('view.asking')} />
+  <div {@attach slot({ view: id, surface: null, layer: Layer.page })}><Notice tone="neutral" text={t('view.asking')} /></div>
 {:else}
   <ViewSlot {view} {title} />
 {/if}

@@ -21,7 +21,7 @@ use crate::{
     api::{AuditKind, Caller, Phase, Position, View, ViewId},
     desktop::Page,
     gate::{Manners, Party},
-    store::{Place, now},
+    store::Place,
 };
 
 /// What a runner starts from.
@@ -62,6 +62,7 @@ impl Host {
     }
 
     fn finish_run(&self, id: ViewId, outcome: Result<(), Finding>) {
+        let result_at = self.report(self.store.read(|tx| tx.view(id))).and_then(|it| it.result_at);
         let mut registry = self.views.registry.lock();
         let (is_visible, is_closing) = (registry.visible.contains(&id), registry.is_closing);
         let Some(slot) = registry.slots.get_mut(&id) else { return };
@@ -77,6 +78,9 @@ impl Host {
         };
         if view.phase != Phase::Asleep {
             view.position = Position::Inline;
+        } else if slot.fresh.is_none() {
+            // Now, so that its frame does not grow as it is scrolled back in.
+            view.revived_from = result_at;
         }
         // It may have come back on screen as it fell asleep.
         if !is_closing && (reload.is_some() || (is_visible && slot.can_wake())) {
@@ -171,7 +175,7 @@ impl Host {
             self.change_slot(slot, |view| {
                 view.surface = Some(surface.id);
                 view.prefers_border = meta.prefers_border;
-                view.revived_from = is_revived.then(|| result_at.unwrap_or_else(now));
+                view.revived_from = result_at.filter(|_| is_revived);
             });
         }
         let findings = tool_meta.findings.into_iter().chain(meta.findings.clone());
