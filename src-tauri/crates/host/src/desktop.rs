@@ -52,7 +52,7 @@ pub enum SurfaceEvent {
         height: u32,
     },
     Responsive(bool),
-    /// The view tried to leave its page for this URL, and was held back.
+    /// The view tried to leave its page and was held back. The engine may name only the origin.
     NavigationBlocked(String),
     Crashed,
     OutOfMemory,

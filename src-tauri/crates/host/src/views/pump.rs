@@ -8,7 +8,7 @@ use tokio::{
     time::{Instant, sleep_until, timeout},
 };
 use vitrine_apps::{
-    CallFeed, DisplayMode, Environment, Finding, Incoming, Notification, Request, explain_violation,
+    CallFeed, DisplayMode, Environment, Finding, Incoming, Notification, explain_violation,
 };
 use vitrine_policy::Decision;
 use vitrine_servers::LogLine;
@@ -164,12 +164,7 @@ impl Pump {
                 self.watchdog.extend();
                 self.bridge.change(|view| view.unresponsive = !is_responsive);
             }
-            SurfaceEvent::NavigationBlocked(url) => match Request::link(&url) {
-                Ok(url) if self.bridge.manners.was_just_touched() => {
-                    self.bridge.serve(None, Request::OpenLink { url }, 0);
-                }
-                _ => self.on_blocked("navigation", &url),
-            },
+            SurfaceEvent::NavigationBlocked(url) => self.on_blocked("navigation", &url),
             SurfaceEvent::Crashed => return Err(Finding::Crashed),
             SurfaceEvent::OutOfMemory => return Err(Finding::OutOfMemory),
             SurfaceEvent::CouldNotStart(detail) => return Err(Finding::CouldNotStart { detail }),
