@@ -19,7 +19,7 @@ async fn http_tls_and_websocket_bytes_pass_unchanged_both_ways() {
         let (server, server_port) = listener().await;
         rig.world.route(&format!("{PUBLIC}:{port}"), Some(server_port));
         let mut client = rig.connect("a.test", port).await.unwrap();
-        let (mut server, _) = server.accept().await.unwrap();
+        let (mut server, _) = soon(server.accept()).await.unwrap();
         server.write_all(&every_byte).await.unwrap();
         assert_reads(&mut client, &every_byte).await;
         client.write_all(bytes).await.unwrap();
@@ -135,7 +135,7 @@ async fn the_systems_network_reaches_a_declared_listener_and_not_its_neighbour()
     rig.open(&[&format!("http://127.0.0.1:{declared_port}")]);
     assert_eq!(rig.connect("127.0.0.1", other_port).await.err(), Some(NOT_ALLOWED));
     let mut client = rig.connect_answering("127.0.0.1", declared_port, true).await.unwrap();
-    tokio::spawn(echo_on(declared.accept().await.unwrap().0));
+    tokio::spawn(echo_on(soon(declared.accept()).await.unwrap().0));
     assert_echoes(&mut client).await;
     assert!(other.into_std().unwrap().accept().is_err());
 }

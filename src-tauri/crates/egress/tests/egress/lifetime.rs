@@ -9,7 +9,7 @@ async fn connection(rig: &mut Rig) -> [TcpStream; 2] {
     let (server, port) = listener().await;
     rig.world.route(&format!("{PUBLIC}:443"), Some(port));
     let client = rig.connect("a.test", 443).await.unwrap();
-    [client, server.accept().await.unwrap().0]
+    [client, soon(server.accept()).await.unwrap().0]
 }
 
 #[tokio::test]

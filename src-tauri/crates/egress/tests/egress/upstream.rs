@@ -76,7 +76,7 @@ async fn a_socks_proxy_is_used_with_its_credentials() {
         tokio::spawn(echo_on(stream));
     });
     assert_echoes(&mut rig.connect("a.test", 443).await.unwrap()).await;
-    served.await.unwrap();
+    soon(served).await.unwrap();
 }
 
 #[tokio::test]
