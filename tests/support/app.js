@@ -34,6 +34,7 @@ class App extends Scope {
   #input;
   #process;
   #pages;
+  #turnHasBegun;
   #earlierStderr = '';
 
   constructor(workspace, desktop) {
@@ -127,6 +128,8 @@ class App extends Scope {
     const squeezed = (words) => words.replace(/\s/g, '');
     await until(`${show(text)} to be typed`, async () => squeezed(await composer.text()) === squeezed(text));
     await this.waitFor('button', 'Send', { enabled: true });
+    const earlier = await this.#lastMessage();
+    this.#turnHasBegun = async () => (await this.find('button', 'Stop')) || (await this.#lastMessage()) !== earlier;
     await this.press('Return');
     await until('the message to leave the composer', async () => !(await composer.text()).includes(text));
   }
@@ -136,8 +139,15 @@ class App extends Scope {
     await until(`the confirmation to go after ${show(label)}`, async () => !(await button.exists()));
   }
 
-  idle() {
-    return this.gone('button', 'Stop');
+  async idle() {
+    // The composer empties before the turn shows. Behind a full-screen view, a quick turn never does.
+    if (this.#turnHasBegun) await until('the turn to begin', this.#turnHasBegun, { timeout: 5000 }).catch(() => {});
+    this.#turnHasBegun = undefined;
+    await this.gone('button', 'Stop');
+  }
+
+  async #lastMessage() {
+    return (await this.findAll('article', 'You')).at(-1)?.key;
   }
 
   async windowRect() {

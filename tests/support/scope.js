@@ -137,6 +137,7 @@ class Element extends Scope {
     this.#input = input;
     this.role = place.role;
     this.name = place.name;
+    this.key = place.node.key;
   }
 
   states() {
