@@ -1,0 +1,22 @@
+// What the app's processes use, less the MCP servers.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readProc, statFields } from '../support/processes.js';
+import { sum } from './figures.js';
+
+const TICKS_PER_SECOND = 100;
+
+const ownProcesses = (app) => app.processTree().filter(({ command }) => !command.startsWith(process.execPath));
+
+export function pssMiB(app) {
+  const kibibytes = ({ pid }) => Number(readProc(pid, 'smaps_rollup').match(/^Pss:\s+(\d+)/m)?.[1] ?? 0);
+  return sum(ownProcesses(app).map(kibibytes)) / 1024;
+}
+
+/** In percent of one core. */
+export async function cpuOver(app, ms) {
+  // User and system time, with that of children that have ended.
+  const ticks = () => sum(ownProcesses(app).flatMap(({ pid }) => statFields(pid).slice(11, 15).map(Number)));
+  const before = ticks();
+  await sleep(ms);
+  return (100 * (ticks() - before)) / TICKS_PER_SECOND / (ms / 1000);
+}
