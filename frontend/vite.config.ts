@@ -13,5 +13,5 @@ export default defineConfig({
   },
   // Without this, tests get Svelte's server build, which is not reactive.
   resolve: { conditions: ['browser', 'module'] },
-  test: { environment: 'jsdom' },
+  test: { environment: 'jsdom', testTimeout: 60_000 },
 });

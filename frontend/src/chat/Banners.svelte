@@ -44,6 +44,6 @@
   }
 
   .banners:has(:global(*)) {
-    margin-block-end: 8px;
+    margin-block: 8px;
   }
 </style>

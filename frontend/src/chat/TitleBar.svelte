@@ -11,7 +11,7 @@
   const chat = $derived(mirror.chats?.find(({ id }) => id === mirror.chat));
 </script>
 
-<header class="row">
+<header class={['row', { ruled: chat && !screen.settings }]}>
   <IconButton
     icon={PanelLeft}
     label={t('sidebar.toggle')}
@@ -33,7 +33,7 @@
     padding-inline: 10px;
   }
 
-  h1 {
-    font-weight: var(--font-weight-medium);
+  .ruled {
+    border-block-end: var(--line);
   }
 </style>

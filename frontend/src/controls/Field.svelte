@@ -24,16 +24,10 @@
 
 <div class="stack tight">
   <div class="row small">
-    <label class="verbatim" for={id}>{label}</label>
+    <label class="strong verbatim" for={id}>{label}</label>
     {#if required}<span class="caption" aria-hidden="true">{t('form.required')}</span>{/if}
   </div>
   {@render children({ id, 'aria-describedby': `${id}-error ${id}-hint`, 'aria-invalid': !!error, 'aria-required': required })}
   {#if error}<p id="{id}-error" class="small toned" data-tone="danger" role="alert">{error}</p>{/if}
   {#if hint}<p id="{id}-hint" class="caption verbatim">{hint}</p>{/if}
 </div>
-
-<style>
-  label {
-    font-weight: var(--font-weight-medium);
-  }
-</style>

@@ -52,8 +52,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
-    if (!event.ctrlKey && !event.metaKey && !(event.target as Element).matches('[data-enter-submits]')) return;
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.defaultPrevented || isComposing(event)) return;
     event.preventDefault();
     form.requestSubmit();
   }

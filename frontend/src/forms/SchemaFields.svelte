@@ -1,14 +1,28 @@
 <script lang="ts">
   import Field from '../controls/Field.svelte';
+  import { isComposing } from '../controls/keys';
   import { t } from '../i18n';
   import type { SchemaForm } from './form.svelte';
   import { formatExample } from './values';
+
+  const MAX_ROWS = 8;
+  const ROW_LENGTH = 70;
 
   let { form }: { form: SchemaForm } = $props();
   const id = $props.id();
 
   function focusFirstError(fields: HTMLElement) {
     if (form.attempts > 0) fields.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
+  }
+
+  function rowsFor(text: string): number {
+    return Math.min(MAX_ROWS, Math.max(text.split('\n', MAX_ROWS).length, Math.ceil(text.length / ROW_LENGTH)));
+  }
+
+  function submitOnEnter(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }) {
+    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
+    event.preventDefault();
+    event.currentTarget.form?.requestSubmit();
   }
 
   function toggle(picked: number[], choice: number, on: boolean): number[] {
@@ -58,10 +72,10 @@
           {:else if control.type === 'text'}
             <!-- A text area, because a text field would drop the line breaks of a default or a paste. -->
             <textarea
-              class="input"
-              rows={Math.min(8, input.text.split('\n').length)}
+              class="input growing"
+              rows={rowsFor(input.text)}
               dir="auto"
-              data-enter-submits
+              onkeydown={submitOnEnter}
               placeholder={formatExample(control.format)}
               {...attributes}
               bind:value={input.text}
@@ -83,6 +97,10 @@
 </div>
 
 <style>
+  .growing {
+    resize: none;
+  }
+
   .choices {
     gap: 0 16px;
   }

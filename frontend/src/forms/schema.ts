@@ -1,5 +1,7 @@
 /** Turns a JSON Schema into the fields of a form. Whatever has no better control is typed as JSON. */
 
+import { t } from '../i18n';
+
 type Schema = Record<string, unknown>;
 
 export interface Choice {
@@ -78,7 +80,7 @@ function controlOf(schema: Schema, root: Schema, required: boolean): Control {
     case 'boolean':
       // A checkbox cannot be left unset.
       if (required || typeof schema.default === 'boolean') return { type: 'checkbox' };
-      return { type: 'select', choices: [true, false].map((value) => ({ value, label: String(value) })) };
+      return { type: 'select', choices: [true, false].map((value) => ({ value, label: t(value ? 'form.yes' : 'form.no') })) };
     case 'array': {
       const items = resolve(schema.items, root);
       const limits = { minItems: number(schema.minItems), maxItems: number(schema.maxItems) };

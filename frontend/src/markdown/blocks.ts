@@ -6,9 +6,20 @@ import remend from 'remend';
 /** The last block may still grow, and may yet join the one before it, as a list's next item does. */
 const OPEN_BLOCKS = 2;
 
+/** Pairing marks takes quadratic time, so a paragraph with more of them than anyone would write stays plain. */
+const MAX_MARKS = 1000;
+
+class BoundedLexer extends Lexer {
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    if (source.split(/[*_~[]/, MAX_MARKS + 1).length <= MAX_MARKS) return super.inlineTokens(source, tokens);
+    tokens.push({ type: 'text', raw: source, text: source });
+    return tokens;
+  }
+}
+
 export function parse(source: string): Token[] {
   try {
-    return Lexer.lex(source);
+    return new BoundedLexer().lex(source);
   } catch {
     // Nesting deep enough to overflow the stack.
     return [{ type: 'html', raw: source, text: source, block: true, pre: false }];
@@ -24,7 +35,7 @@ export class StreamParser {
   parse(source: string): Token[] {
     const tail = source.slice(this.#offset).replace(/\r\n?/g, '\n');
     const tokens = parse(tail);
-    const starts = tokens.flatMap((token, index) => (token.type === 'space' ? [] : index));
+    const starts = tokens.flatMap((token, index) => (token.type !== 'space' && tokens[index - 1]?.raw.endsWith('\n\n') ? index : []));
     const firstOpen = starts.at(-OPEN_BLOCKS) ?? 0;
     const open = tokens.slice(firstOpen);
     const openText = open.map(({ raw }) => raw).join('');

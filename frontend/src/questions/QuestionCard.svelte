@@ -82,7 +82,7 @@
 
   <footer class="row wrap end">
     {#if question.rule}<p class="rule caption grow truncate">{t('question.rule', { rule: question.rule })}</p>{/if}
-    <div class="row wrap end" {@attach guard.watch}>
+    <div class="answers row wrap end" {@attach guard.watch}>
       <Button label={t('question.deny')} aria-disabled={guard.deaf} onclick={() => send(draft.deny())} />
       {#each scopes as scope, index (scope)}
         <Button primary={index === scopes.length - 1} label={allowLabel(scope)} aria-disabled={guard.deaf} onclick={() => send(draft.allow(scope))} />
@@ -101,6 +101,7 @@
     max-block-size: max(62vh, 320px);
     border-color: var(--color-border-info);
     box-shadow: var(--shadow-md);
+    container-type: inline-size;
   }
 
   header {
@@ -119,6 +120,11 @@
     overflow-y: auto;
   }
 
+  /* Long arguments scroll by themselves, and cannot push the choices out of sight. */
+  .body > :global(:not(.arguments)) {
+    flex: none;
+  }
+
   footer {
     flex: none;
     padding: 10px 16px 12px;
@@ -127,5 +133,13 @@
   .rule {
     flex-basis: 120px;
     font-weight: var(--font-weight-normal);
+  }
+
+  @container (max-width: 470px) {
+    .answers {
+      display: grid;
+      flex-basis: 100%;
+      grid-template-columns: 1fr 1fr;
+    }
   }
 </style>

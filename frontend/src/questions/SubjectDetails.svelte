@@ -22,7 +22,9 @@
     {#if subject.claimsReadOnly}<span class="badge">{t('question.claimsReadOnly')}</span>{/if}
     {#if subject.arguments === '{}'}<span class="muted">{t('call.noArguments')}</span>{/if}
   </p>
-  {#if subject.arguments !== '{}'}<Quoted label={t('call.arguments')} text={subject.arguments} />{/if}
+  {#if subject.arguments !== '{}'}
+    <div class="arguments stack"><Quoted label={t('call.arguments')} text={subject.arguments} /></div>
+  {/if}
 {:else if subject.type === 'view'}
   <code class="muted verbatim">{subject.uri}</code>
 {:else if subject.type === 'localOrigin'}
@@ -36,11 +38,15 @@
 {:else if subject.type === 'sampling'}
   <Quoted prose label={t('question.samplingHint', { tokens: subject.maxTokens })} text={subject.text} />
 {:else}
-  <Quoted prose label={t('question.serverSays', { server })} text={subject.message} />
+  <Quoted prose label={t('question.serverSays')} text={subject.message} />
   {#if subject.type === 'visit'}{@render address(subject.url)}{:else}<p class="caption">{t('question.formHint', { server })}</p>{/if}
 {/if}
 
 <style>
+  .arguments {
+    min-block-size: 92px;
+  }
+
   .tool {
     font-size: var(--font-text-sm-size);
     font-weight: var(--font-weight-semibold);

@@ -10,7 +10,7 @@
       <h2 class="title">{title}</h2>
       {#if hint}<p class="small muted">{hint}</p>{/if}
     </div>
-    {@render actions?.()}
+    {#if actions}<div class="row wrap">{@render actions()}</div>{/if}
   </div>
   {@render children()}
 </section>

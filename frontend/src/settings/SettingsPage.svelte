@@ -48,7 +48,7 @@
   }
 
   nav .row {
-    gap: clamp(12px, 3vw, 24px);
+    gap: clamp(10px, 2.6vw, 24px);
     overflow-x: auto;
   }
 

@@ -12,6 +12,7 @@ export const QUESTION_ID = 'question';
 export function openChat(chat: number | null): void {
   screen.settings = null;
   screen.drawer = false;
+  screen.popup = null;
   preferences.lastChat.value = chat ?? 'none';
   if (chat === mirror.chat) return;
   mirror.select(chat);

@@ -16,6 +16,8 @@ export interface MeasuredSlot {
   layer: number;
   rect: Rect;
   clip: Rect;
+  /** The lower edge of its frame's header, which stays in sight as the slot scrolls under it. */
+  ceiling: number;
 }
 
 export interface MeasuredCover {
@@ -35,13 +37,20 @@ function isNearby({ rect, clip }: MeasuredSlot): boolean {
   return intersection(rect, { ...clip, y: clip.y - NEARBY, height: clip.height + 2 * NEARBY }) !== null;
 }
 
+function belowCeiling({ rect, clip, ceiling }: MeasuredSlot): Rect {
+  const hidden = rect.y < ceiling ? Math.min(Math.max(ceiling - clip.y, 0), clip.height) : 0;
+  return { ...clip, y: clip.y + hidden, height: clip.height - hidden };
+}
+
 /** Nearby surfaces are placed too, so that they are laid out at their true width before they show. */
 export function placements(slots: MeasuredSlot[], covers: MeasuredCover[]): Placement[] {
   return slots
     .filter(isNearby)
     .sort((a, b) => a.layer - b.layer)
-    .flatMap(({ surface, layer, rect, clip }) => {
+    .flatMap((slot) => {
+      const { surface, layer, rect } = slot;
       if (surface === null) return [];
+      const clip = belowCeiling(slot);
       const visible = intersection(rect, clip);
       const holes = covers.flatMap((cover) => (visible && cover.layer > layer && intersection(cover.rect, visible)) || []);
       return { surface, slot: rect, clip, holes };

@@ -43,7 +43,8 @@ function measure([element, slot]: [HTMLElement, Slot]): MeasuredSlot {
   // The client size leaves out the scroll bar.
   const { x, y } = rectOf(clipper);
   const clip = { x: x + clipper.clientLeft, y, width: clipper.clientWidth, height: clipper.clientHeight };
-  return { ...slot, rect: rectOf(element), clip };
+  const cap = element.parentElement?.querySelector('[data-caps-surface]');
+  return { ...slot, rect: rectOf(element), clip, ceiling: cap?.getBoundingClientRect().bottom ?? -Infinity };
 }
 
 function update(): void {

@@ -9,7 +9,7 @@
 </script>
 
 {#if call.hasMore}
-  <Content {entry} {label} />
+  <Content {entry} {label} server={call.server} />
 {:else if call.text}
   <Quoted {label} text={call.text} />
 {:else if call.state.type === 'done'}

@@ -1,6 +1,7 @@
 <!-- The whole of a result, or of a message's attachments. -->
 <script lang="ts">
   import { File, Link } from 'lucide';
+  import { draftOf } from '../composer/drafts.svelte';
   import Button from '../controls/Button.svelte';
   import ExternalLink from '../controls/ExternalLink.svelte';
   import Icon from '../controls/Icon.svelte';
@@ -8,13 +9,21 @@
   import Quoted from '../controls/Quoted.svelte';
   import { host } from '../host/door';
   import { formatBytes, t } from '../i18n';
+  import { mirror } from '../state/mirror.svelte';
+  import { focusComposer } from '../state/navigation';
   import { partOf } from './content';
 
   const PAGE = 20;
 
-  let { entry, label }: { entry: number; label: string } = $props();
+  /** `server` is where the resources that it links to can be read. */
+  let { entry, label, server }: { entry: number; label: string; server?: string } = $props();
   let shown = $state(PAGE);
   const request = $derived(host('content', { entry }));
+
+  function attach(server: string, { uri, name }: { uri: string; name: string }) {
+    draftOf(mirror.chat).attach({ server, uri, name: name || uri });
+    focusComposer();
+  }
 </script>
 
 <Loaded {request}>
@@ -32,6 +41,9 @@
               <p class="verbatim"><ExternalLink href={part.uri}>{part.uri}</ExternalLink></p>
               <p class="muted verbatim">{part.description}</p>
             </div>
+            {#if server && !/^(https?|ui):/i.test(part.uri)}
+              <Button compact label={t('template.attach')} onclick={() => attach(server, part)} />
+            {/if}
           </div>
         {:else if part.type === 'file'}
           <div class="item row small">

@@ -5,6 +5,7 @@
   import IconButton from '../controls/IconButton.svelte';
   import { t } from '../i18n';
   import { mirror, type Row } from '../state/mirror.svelte';
+  import { questionsHere } from '../state/navigation';
   import { Layer } from '../surfaces/geometry';
   import { cover } from '../surfaces/placement';
   import ActivityLine from './ActivityLine.svelte';
@@ -15,6 +16,7 @@
 
   /** More than the distance at which a view wakes. */
   const BUFFER = 400;
+  const TOP_MARGIN = 10;
   const FAR_FROM_END = 160;
 
   let { chat, rows }: { chat: number; rows: Row[] } = $props();
@@ -57,10 +59,12 @@
   onfocusin={(event) => holdStillFor(event, '[data-surface]')}
   {@attach follower.attach}
 >
+  <div style:block-size="{TOP_MARGIN}px"></div>
   <Virtualizer
     data={rows}
     getKey={(row) => row.id}
     bufferSize={BUFFER}
+    startMargin={TOP_MARGIN}
     keepMounted={focusedRow === null ? undefined : [focusedRow]}
     onscroll={measure}
     onresize={measure}
@@ -81,7 +85,7 @@
   <div class="column"><ActivityLine {chat} last={rows.at(-1)?.entry.body} /></div>
 </section>
 
-{#if !follower.following && farFromEnd}
+{#if !follower.following && farFromEnd && questionsHere().length === 0}
   <div class="latest floating" {@attach cover(Layer.overPage)}>
     <IconButton icon={ArrowDown} label={t('chat.toLatest')} onclick={() => follower.resume()} />
   </div>
@@ -100,6 +104,8 @@
     position: relative;
     inset-inline-start: 5px;
     display: flow-root;
+    /* The virtualiser turns the pointer off during a scroll, which a stream never stops. */
+    pointer-events: auto;
     inline-size: min(100% + 10px - 2 * var(--gutter), var(--column));
   }
 
@@ -109,6 +115,8 @@
     display: flex;
     inset-block-end: 8px;
     inset-inline-start: calc(50% - 15px);
+    /* Its hole in a view is square. */
+    border-radius: var(--border-radius-xs);
     box-shadow: var(--shadow-md);
   }
 </style>

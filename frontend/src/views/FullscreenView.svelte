@@ -45,7 +45,7 @@
 <style>
   .fullscreen {
     position: absolute;
-    inset: 0 10px 6px;
+    inset: 10px 10px 6px;
     gap: 8px;
   }
 

@@ -42,7 +42,7 @@
     display: flex;
     flex: none;
     inline-size: min(var(--share), 100% - 320px);
-    padding-block-end: 16px;
+    padding-block: 10px 16px;
     padding-inline-end: 12px;
     overflow: clip;
   }
@@ -51,7 +51,7 @@
     flex: 0 1 45%;
     inline-size: auto;
     min-block-size: 0;
-    padding: 0 var(--gutter) 4px;
+    padding: 8px var(--gutter) 4px;
   }
 
   .divider {

@@ -55,7 +55,7 @@
   .area {
     position: absolute;
     z-index: 2;
-    inset: 4px 14px 8px;
+    inset: 10px 14px 8px;
     pointer-events: none;
   }
 

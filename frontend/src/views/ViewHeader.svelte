@@ -54,7 +54,7 @@
   <span class="badge truncate" title={t('view.thirdPartyHint', { server: view.server })}>{t('view.thirdParty', { server: view.server })}</span>
 {/snippet}
 
-<header class="row small">
+<header class="row small" data-caps-surface>
   {#if mover}
     <button type="button" class="name mover row" aria-label={t('view.move')} title={t('view.moveHint')} {@attach mover}>
       {@render name(GripVertical)}
@@ -63,6 +63,12 @@
     <div class="name row">
       {@render name(appIcon({ name: view.tool }))}
     </div>
+  {/if}
+  {#if view.revivedFrom !== null || view.disconnected}
+    <p class="age row caption">
+      {#if view.revivedFrom !== null}<span>{t('view.age', { age: formatAge(view.revivedFrom) })}</span>{/if}
+      {#if view.disconnected}<span class="toned" data-tone="warning">{t('view.disconnected', { server: view.server })}</span>{/if}
+    </p>
   {/if}
   {#each moves as [position, icon] (position)}
     <span class={['row', { spare: view.position !== 'inline' && position !== 'inline' }]}>
@@ -86,17 +92,20 @@
   />
   <MenuButton label={t('view.actions')} {items} />
 </header>
-{#if view.revivedFrom !== null || view.disconnected}
-  <p class="age row caption">
-    {#if view.revivedFrom !== null}<span>{t('view.age', { age: formatAge(view.revivedFrom) })}</span>{/if}
-    {#if view.disconnected}<span class="toned" data-tone="warning">{t('view.disconnected', { server: view.server })}</span>{/if}
-  </p>
-{/if}
 
 <style>
+  /* However tall a view is, its server is named for as long as any of it shows. */
   header {
+    position: sticky;
+    z-index: 1;
+    inset-block-start: 0;
     flex: none;
+    flex-wrap: wrap;
     gap: 0;
+    margin: -4px;
+    padding: 4px;
+    border-radius: calc(var(--border-radius-lg) - 1px);
+    background: var(--color-background-primary);
   }
 
   .name {
@@ -126,12 +135,18 @@
   }
 
   .age {
-    flex: none;
     flex-wrap: wrap;
     gap: 0 8px;
-    margin-block-start: -4px;
-    padding-inline: 31px 8px;
+    padding-inline-end: 8px;
     font-weight: var(--font-weight-normal);
+  }
+
+  @container (max-width: 680px) {
+    .age {
+      flex-basis: 100%;
+      order: 1;
+      padding-inline-start: 31px;
+    }
   }
 
   @container (max-width: 440px) {

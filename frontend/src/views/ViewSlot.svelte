@@ -5,7 +5,7 @@
   import { t } from '../i18n';
   import { Layer } from '../surfaces/geometry';
   import { enterSurface, enterSurfaceIfTabbing } from '../surfaces/input';
-  import { slot } from '../surfaces/placement';
+  import { cover, slot } from '../surfaces/placement';
 
   const LAYERS = { inline: Layer.page, pinned: Layer.page, fullscreen: Layer.overPage, pip: Layer.pip };
 
@@ -40,7 +40,8 @@
   {#if !live}
     {#await snapshot then picture}
       {#if picture}
-        <img src={picture} alt={t('view.snapshot', { title })} draggable="false" />
+        <!-- It stays above the waking view, which is blank at first. -->
+        <img src={picture} alt={t('view.snapshot', { title })} draggable="false" {@attach layer === Layer.page && cover(Layer.overPage)} />
       {:else}
         <p class="small muted">{t(view.phase.type === 'asleep' ? 'view.asleep' : 'view.loading')}</p>
       {/if}

@@ -13,7 +13,7 @@ export const questions = {
 
   'question.announce': '{title}. Press {keys} to answer.',
   'question.waiting': '{count} more',
-  'question.rule': 'Rule: {rule}',
+  'question.rule': 'Rule “{rule}”',
   'question.tool': 'Tool',
   'question.claimsReadOnly': 'Read-only, says the server',
   'question.readOnlyTools': 'If I allow it for this chat or always, include every tool that {server} marks read-only',
@@ -25,8 +25,8 @@ export const questions = {
   'question.messageHint': 'The view wrote this. It will be labelled as the view’s, not yours.',
   'question.files': '{count, plural, one {File} other {Files}}. You choose where next.',
   'question.samplingHint': 'The request, for an answer of up to {tokens, number} tokens at your cost',
-  'question.serverSays': '{server} says',
-  'question.formHint': 'What you enter goes to {server}. Never give a password or a key here.',
+  'question.serverSays': 'The server says',
+  'question.formHint': 'What you enter goes to the server {server}. Never give a password or a key here.',
 
   'question.deny': 'Deny',
   'question.allow.once': 'Allow once',
