@@ -44,6 +44,7 @@ function reportsFromNow() {
     });
 }
 
+/** The app reopens the chat that it showed last, so it is left on an empty one. */
 async function quit() {
   await app.press('ctrl+n');
   await sleep(300);
@@ -106,16 +107,18 @@ async function measureRest(state) {
   figures.add(`PSS, ${state}`, 'MiB', pssMiB(app));
 }
 
+const webviews = () => app.processTree().filter(({ name }) => name === 'WebKitWebProcess').length;
+
 async function memoryRound(shell) {
   await timeLaunch(shell);
   await measureRest('idle');
+  if (webviews() !== 1) throw new Error('The app did not start with the shell alone.');
   await showView(shell, budgetCall, 'budget-allocator');
   await measureRest('one view');
   await showView(shell, budgetCall);
   await showView(shell, budgetCall);
   await measureRest('three views');
-  const engines = app.processTree().filter(({ name }) => name === 'WebKitWebProcess');
-  if (engines.length < 4) throw new Error('Fewer than three views are live.');
+  if (webviews() < 4) throw new Error('Fewer than three views are live.');
   await quit();
 }
 

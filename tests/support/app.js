@@ -9,6 +9,8 @@ import { Scope } from './scope.js';
 import { atEnd, inTime, raceClock, until } from './waiting.js';
 import { binary, repository, Workspace } from './workspace.js';
 
+const SECOND_CLICK_MS = 3000;
+
 export async function launch(t, options = {}) {
   const workspace = new Workspace(t, options);
   const desktop = await Desktop.open(t, workspace, options);
@@ -109,7 +111,9 @@ class App extends Scope {
   }
 
   async quit() {
-    await this.press('alt+F4');
+    // Weston's kiosk shell cannot close a window. The app shuts down in the same way on this signal.
+    if (this.env.WAYLAND_DISPLAY) this.#process.kill('SIGTERM');
+    else await this.press('alt+F4');
     return inTime('the app to quit', this.#process.exited);
   }
 
@@ -136,7 +140,15 @@ class App extends Scope {
 
   async answer(label) {
     const button = await this.click('button', startingWith(label));
-    await until(`the confirmation to go after ${show(label)}`, async () => !(await button.exists()));
+    let clickedAt = Date.now();
+    await until(`the confirmation to go after ${show(label)}`, async () => {
+      if (!(await button.exists())) return true;
+      // A confirmation that moves as it is pressed ignores the click. The next one has buttons of its own.
+      if (Date.now() - clickedAt > SECOND_CLICK_MS && (await button.states()).enabled) {
+        await button.clickIfStill();
+        clickedAt = Date.now();
+      }
+    });
   }
 
   async idle() {
