@@ -48,6 +48,8 @@ const TOKEN_PREFIXES: [&str; 11] = [
 pub enum Evidence {
     /// It follows a name such as `--token`, or is a URL's password.
     Name,
+    /// Or it begins as a well-known kind of token does.
+    NameOrPrefix,
     NameOrLook,
 }
 
@@ -65,6 +67,15 @@ pub fn names_credential(name: &str) -> bool {
         && !words.last().is_some_and(|word| DESCRIPTIVE_WORDS.contains(word))
 }
 
+/// Whether all of a variable's or header's value is a credential, to judge by its name.
+pub fn is_credential(name: &str, value: &str) -> bool {
+    names_credential(name) && value.len() >= SHORTEST_REDACTED && !is_something_else(value)
+}
+
+fn has_token_prefix(text: &str) -> bool {
+    text.len() >= 16 && TOKEN_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
+}
+
 fn looks_like_token(text: &str) -> bool {
     let is_random = |run: &str| {
         run.len() >= 20
@@ -73,9 +84,9 @@ fn looks_like_token(text: &str) -> bool {
     };
     let is_uuid =
         text.len() == 36 && text.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-');
-    let has_prefix =
-        text.len() >= 16 && TOKEN_PREFIXES.iter().any(|prefix| text.starts_with(prefix));
-    has_prefix || is_uuid || (!text.contains('.') && text.split(['-', '_']).any(is_random))
+    has_token_prefix(text)
+        || is_uuid
+        || (!text.contains('.') && text.split(['-', '_']).any(is_random))
 }
 
 fn is_token_letter(letter: char) -> bool {
@@ -88,7 +99,7 @@ fn is_boundary(letter: char) -> bool {
 }
 
 /// Where `text` holds credentials, in order and apart.
-fn spans(text: &str, evidence: Evidence) -> Vec<Range<usize>> {
+pub fn spans(text: &str, evidence: Evidence) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut position = 0;
     while let Some(skipped) = text[position..].find(is_token_letter) {
@@ -103,7 +114,11 @@ fn spans(text: &str, evidence: Evidence) -> Vec<Range<usize>> {
         } else {
             position = end;
             let named = names_credential(word).then(|| value_after(text, word, end)).flatten();
-            let by_look = evidence == Evidence::NameOrLook && looks_like_token(word);
+            let by_look = match evidence {
+                Evidence::Name => false,
+                Evidence::NameOrPrefix => has_token_prefix(word),
+                Evidence::NameOrLook => looks_like_token(word),
+            };
             named.or(by_look.then_some(start..end))
         };
         if let Some(span) = span.filter(|span| !span.is_empty()) {
@@ -150,7 +165,7 @@ fn is_something_else(value: &str) -> bool {
 }
 
 /// Each word of a command with its credentials. An option's value runs to the end of its word.
-fn word_spans(
+pub fn word_spans(
     words: &[String],
     evidence: Evidence,
 ) -> impl Iterator<Item = (&str, Vec<Range<usize>>)> {

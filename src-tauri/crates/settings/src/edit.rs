@@ -9,7 +9,7 @@ use ts_rs::TS;
 use url::Url;
 
 use crate::{
-    ImportSource, ProviderKind, SettingsError, command_line,
+    ImportSource, ProviderKind, SettingsError, command_line, conceal,
     draft::{Draft, set, setting, unset},
     import,
     node::Node,
@@ -119,7 +119,6 @@ fn add_server(
     target: &str,
     values: &[NamedValue],
 ) -> Result<(), SettingsError> {
-    let mut named = Map::new();
     let is_url = target
         .split_whitespace()
         .next()
@@ -132,7 +131,7 @@ fn add_server(
         let (assignments, words) =
             words.split_at(words.iter().take_while(|word| has_assignment(word)).count());
         let assignments = assignments.iter().filter_map(|word| word.split_once('='));
-        named.extend(assignments.map(|(name, value)| (name.to_owned(), value.into())));
+        let env: Map<_, _> = assignments.map(|(name, value)| (name.into(), value.into())).collect();
         if let Some(operator) =
             words.iter().find(|word| ["&&", "||", "|", ";", ">", "<"].contains(&word.as_str()))
         {
@@ -142,7 +141,13 @@ fn add_server(
         }
         let (command, args) =
             words.split_first().ok_or_else(|| refused("enter a command or a URL"))?;
-        (json!({ "command": command, "args": args }), "env")
+        (json!({ "command": command, "args": args, "env": env }), "env")
+    };
+    conceal::entry(draft, name, &mut entry);
+    let fields = entry.as_object_mut().expect("an entry is an object");
+    let mut named = match fields.remove(values_key) {
+        Some(Value::Object(assigned)) => assigned,
+        _ => Map::new(),
     };
     for value in values.iter().filter(|value| !(value.name.is_empty() && value.value.is_empty())) {
         let key = value.name.trim();
@@ -169,16 +174,20 @@ fn has_assignment(word: &str) -> bool {
 }
 
 fn import_servers(
-    draft: &Draft,
+    draft: &mut Draft,
     source: &ImportSource,
     names: &[String],
 ) -> Result<(), SettingsError> {
-    let offered = import::servers(source)?;
+    let mut offered = import::servers(source)?;
     let mut seen = HashSet::new();
     for name in names.iter().filter(|name| seen.insert(*name)) {
         let entry = offered
-            .get(name)
+            .get_mut(name)
             .ok_or_else(|| refused(format!("there is no server named {name:?} to import")))?;
+        // What another host's file holds is on the disk as plain text already.
+        if matches!(source, ImportSource::Text { .. }) {
+            conceal::entry(draft, name, entry);
+        }
         draft.add_server(name, entry)?;
     }
     Ok(())

@@ -67,9 +67,12 @@ pub(crate) fn servers(source: &ImportSource) -> Result<Map<String, Value>, Setti
             (PASTED.to_owned(), in_text(PASTED, &pasted_document(text))?)
         }
         ImportSource::File { path } => {
+            // No shell has seen a path that was typed in the app.
+            let in_home = path.strip_prefix("~").ok().zip(dirs::home_dir());
+            let path = in_home.map_or(path.clone(), |(rest, home)| home.join(rest));
             let name = path.display().to_string();
-            let mut found = in_text(&name, &disk::read_text(path)?)?;
-            let path = absolute(path)?;
+            let mut found = in_text(&name, &disk::read_text(&path)?)?;
+            let path = absolute(&path)?;
             for entry in found.values_mut() {
                 hosts::anchor(entry, folder_of(&path), project_of(&path));
             }

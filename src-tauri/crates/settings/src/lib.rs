@@ -2,6 +2,7 @@
 
 mod address;
 mod command_line;
+mod conceal;
 mod credentials;
 mod digest;
 mod disk;

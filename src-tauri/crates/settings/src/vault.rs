@@ -12,7 +12,9 @@ use crate::{
 
 /// Marks the entries that edits make. Any other that the file names is not ours to delete.
 const PREFIX: &str = "settings/";
-const RESERVED: &AsciiSet = &CONTROLS.add(b'/').add(b'{').add(b'}').add(b'%');
+/// A reference must also stay one word in a command line.
+const RESERVED: &AsciiSet =
+    &CONTROLS.add(b'/').add(b'{').add(b'}').add(b'%').add(b' ').add(b'"').add(b'\'').add(b'\\');
 
 pub fn entry_name(parts: &[&str]) -> String {
     let parts: Vec<String> =

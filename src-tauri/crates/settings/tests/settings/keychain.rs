@@ -13,6 +13,23 @@ fn add_with_secret() -> Value {
     edit
 }
 
+const PASTED: &str = r#""my server": {
+    "command": "npx",
+    "args": ["--token", "first secret", "postgres://me:second-secret@db.test/x", "--port", 1],
+    "env": { "API_KEY": "third secret", "KEY_FILE": "/k", "A": "ghp_fourthsecret0000", "MODE": "plain" }
+},
+"line": { "command": "npx thing --api-key=fifth-secret" },
+"remote": {
+    "url": "https://a.test/mcp?token=sixth-secret&page=1",
+    "auth": "oauth2",
+    "headers": { "Authorization": "Bearer seventh-secret", "X-Key": "${KEY:-none}" }
+}"#;
+
+fn paste() -> Value {
+    let source = json!({ "type": "text", "text": PASTED });
+    json!({ "type": "importServers", "source": source, "names": ["my server", "line", "remote"] })
+}
+
 fn set_key(key: &str) -> Value {
     json!({ "type": "setProvider", "name": "p", "kind": "openai", "apiKey": key })
 }
@@ -27,8 +44,8 @@ fn with_no_keychain_a_secret_is_refused_and_a_variable_is_offered() {
     }
     let before = scratch.text();
     let at_load = scratch.load().servers.remove(0).transport.unwrap_err();
-    let at_edits =
-        [add_with_secret(), set_key("hunter22")].map(|edit| scratch.try_edit(edit).unwrap_err());
+    let at_edits = [add_with_secret(), set_key("hunter22"), paste(), add("b", "TOKEN=hunter22 x")]
+        .map(|edit| scratch.try_edit(edit).unwrap_err());
     for error in at_edits.iter().chain([&at_load]) {
         assert_contains(error, "no keychain is available");
         assert_contains(error, "${env:NAME}");
@@ -54,6 +71,19 @@ fn secrets_live_in_a_real_keychain_for_as_long_as_the_file_needs_them() {
     keychain.set("mine", &Secret::new("kept")).unwrap();
     assert_eq!(Keychain::new(&scratch.path("other")).get("mine").unwrap(), None);
     keychain.delete("never set").unwrap();
+
+    scratch.edit(paste());
+    let text = scratch.text();
+    assert!(!text.contains("secret"), "{text}");
+    for kept in ["plain", "/k", "oauth2", "${KEY:-none}", "&page=1"] {
+        assert_contains(&text, kept);
+    }
+    let transports = |settings: Settings| -> Vec<_> {
+        settings.servers.into_iter().map(|server| server.transport.unwrap()).collect()
+    };
+    let as_written = load(format!(r#"{{ "mcpServers": {{ {PASTED} }} }}"#));
+    assert_eq!(transports(scratch.load()), transports(as_written));
+    scratch.write("settings.json", "{}");
 
     scratch.edit(add_with_secret());
     scratch.edit(set_key("first key"));
