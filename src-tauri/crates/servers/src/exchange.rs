@@ -52,11 +52,15 @@ pub async fn run(
             Err(RequestError::Unanswered("The server's result is not a JSON object.".into()))
         }
         Err(RequestError::Refused {
-            code: URL_ELICITATION_REQUIRED, data: Some(ref data), ..
+            code: code @ URL_ELICITATION_REQUIRED,
+            mut message,
+            data: Some(data),
         }) => {
             // The caller still gets the refusal, and decides whether to try again.
-            questions::offer_pages(&connection.wire, &data["elicitations"]).await;
-            outcome
+            if questions::offer_pages(&connection.wire, &data["elicitations"]).await {
+                message.push_str("\nFinish on the page that has opened, then try again.");
+            }
+            Err(RequestError::Refused { code, message, data: Some(data) })
         }
         outcome => outcome,
     }

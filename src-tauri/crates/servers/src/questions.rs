@@ -136,14 +136,17 @@ pub async fn answer_all(wire: &Wire, requests: Map<String, Value>) -> Result<Val
     Ok(responses.into())
 }
 
-/// Offers the pages that a server wants visited before it will serve a request.
-pub async fn offer_pages(wire: &Wire, elicitations: &Value) {
-    for page in elicitations.as_array().into_iter().flatten() {
+/// Offers the pages that a server wants visited before it will serve a request, and says
+/// whether the user opened them all.
+pub async fn offer_pages(wire: &Wire, elicitations: &Value) -> bool {
+    let pages = elicitations.as_array().map_or(&[][..], Vec::as_slice);
+    for page in pages {
         let response = answer(wire, "elicitation/create", page.clone()).await;
         if !response.is_ok_and(|response| response["action"] == "accept") {
-            return;
+            return false;
         }
     }
+    !pages.is_empty()
 }
 
 async fn answer(wire: &Wire, method: &str, params: Value) -> Result<Value, ErrorData> {
