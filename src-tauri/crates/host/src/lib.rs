@@ -147,7 +147,8 @@ impl Host {
     pub async fn shutdown(&self) {
         self.stop_all_chats().await;
         self.close_all_views().await;
-        tokio::join!(self.servers.shutdown(), self.hold_last_edits());
+        self.servers.shutdown().await;
+        self.hold_last_edits().await;
     }
 
     pub async fn announce(&self) -> Result<()> {

@@ -30,10 +30,18 @@ impl Host {
         if !self.config.now().held.iter().any(|edit| edit.key == key) {
             return Err(Error::Gone("edit"));
         }
-        let host = self.clone();
-        let author = Author::User(vec![key]);
-        blocking(move || host.reload_and_follow(author, &mut host.config.reloading.lock())).await;
+        self.reload_as(Author::User(vec![key])).await;
         Ok(())
+    }
+
+    /// For what is not watched: an `envFile`, or a keychain that has been unlocked.
+    pub(crate) async fn reread_settings(&self) {
+        self.reload_as(Author::Unknown).await;
+    }
+
+    async fn reload_as(&self, author: Author) {
+        let host = self.clone();
+        blocking(move || host.reload_and_follow(author, &mut host.config.reloading.lock())).await;
     }
 
     pub async fn open_settings_file(&self) -> Result<()> {
@@ -58,11 +66,14 @@ impl Host {
 fn slots_of(edit: &Edit) -> Vec<String> {
     match edit {
         Edit::AddServer { name, .. } => vec![slot(HeldKind::Server, name.trim())],
-        Edit::SetServerDisabled { name, .. } => vec![slot(HeldKind::Server, name)],
+        Edit::SetServerDisabled { name, .. } | Edit::RemoveServer { name } => {
+            vec![slot(HeldKind::Server, name)]
+        }
         Edit::ImportServers { names, .. } => {
             names.iter().map(|name| slot(HeldKind::Server, name)).collect()
         }
         Edit::SetProvider { name, .. } => vec![slot(HeldKind::Provider, name.trim())],
+        Edit::RemoveProvider { name } => vec![slot(HeldKind::Provider, name)],
         Edit::SetPolicy { .. } => vec![slot(HeldKind::Policy, "")],
         _ => Vec::new(),
     }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use vitrine_policy::{DEFAULT, PERMISSIVE, Policy, STRICT};
-use vitrine_settings::{Settings, masked};
+use vitrine_settings::{ServerSettings, Settings, Transport, masked};
 
 use crate::{
     Result,
@@ -40,6 +40,9 @@ pub struct Holds {
     held: BTreeSet<String>,
     /// The name and text of the policy that was last accepted.
     policy: Option<(String, String)>,
+    /// An edit made while the app ran could not be read, so mending it vouches for nothing.
+    #[serde(default)]
+    pub has_unread_edit: bool,
 }
 
 impl Holds {
@@ -51,12 +54,17 @@ impl Holds {
         author: &Author,
     ) -> Vec<HeldEdit> {
         let were_held = std::mem::take(&mut self.held);
+        let had_unread_edit = std::mem::take(&mut self.has_unread_edit);
+        if let Author::User(named) = author {
+            // What the user has removed or turned off is new if it comes back.
+            self.accepted.retain(|slot, _| !named.contains(slot));
+        }
         let mut waiting = Vec::new();
         for edit in entries(settings, policy) {
             let slot = slot(edit.kind, &edit.name);
             let is_policy = edit.kind == HeldKind::Policy;
             let is_vouched_for = match author {
-                Author::BeforeStart => !were_held.contains(&slot),
+                Author::BeforeStart => !had_unread_edit && !were_held.contains(&slot),
                 Author::User(named) => named.contains(&slot) || named.contains(&edit.key),
                 Author::Unknown => false,
             };
@@ -100,6 +108,23 @@ impl Holds {
     }
 }
 
+/// The command or URL, and what else can change its effect. Values may be secret, so only names show.
+fn describe(server: &ServerSettings) -> String {
+    let (label, names, folder) = match &server.transport {
+        Ok(Transport::Stdio(stdio)) => {
+            ("Variables", stdio.env.keys().collect(), stdio.cwd.as_ref())
+        }
+        Ok(Transport::Remote(remote)) => ("Headers", remote.headers.keys().collect(), None),
+        Err(_) => ("", Vec::new(), None),
+    };
+    let names: Vec<_> = names.into_iter().map(String::as_str).collect();
+    let mut lines = vec![server.summary.clone()];
+    lines.extend((!names.is_empty()).then(|| format!("{label}: {}", names.join(", "))));
+    lines.extend(folder.map(|folder| format!("Folder: {}", folder.display())));
+    lines.extend(server.roots.iter().map(|root| format!("Root: {}", root.display())));
+    lines.join("\n")
+}
+
 fn entries(settings: &Settings, policy: &Policy) -> Vec<HeldEdit> {
     let entry = |kind, name: &str, fingerprint: &str, detail: &str| HeldEdit {
         key: sha256(json!([kind, name, fingerprint]).to_string()),
@@ -108,7 +133,11 @@ fn entries(settings: &Settings, policy: &Policy) -> Vec<HeldEdit> {
         detail: reveal_hidden(&detail.replace("\r\n", "\n")),
     };
     let servers = settings.servers.iter().filter(|server| !server.disabled);
-    let servers = servers.map(|it| entry(HeldKind::Server, &it.name, &it.launch_hash, &it.summary));
+    let servers = servers.map(|server| {
+        // A file server works wherever its roots say, so they count as much as its arguments.
+        let fingerprint = format!("{} {:?}", server.launch_hash, server.roots);
+        entry(HeldKind::Server, &server.name, &fingerprint, &describe(server))
+    });
     let providers = settings.providers.iter().map(|provider| {
         let kind = json!(provider.kind);
         let url = provider.base_url.as_ref().map(url::Url::as_str);

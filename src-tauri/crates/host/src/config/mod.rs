@@ -29,6 +29,8 @@ pub struct Config {
 
 #[derive(Default)]
 struct Following {
+    /// Until then no server has run, so no tool can have made an edit.
+    has_loaded: bool,
     policy_file: Option<PathBuf>,
     /// With the policy file that it was aimed at.
     watcher: Option<(Watcher, Option<PathBuf>)>,
@@ -214,14 +216,32 @@ impl Host {
         Ok(())
     }
 
-    fn read_settings(&self, author: Author, following: &mut Following) -> Result<InForce> {
+    fn read_files(&self, following: &mut Following) -> Result<(Settings, Policy)> {
         let settings = self.config.file.load()?;
         following.policy_file = match &settings.policy {
             PolicyChoice::File(path) => Some(path.clone()),
             _ => None,
         };
         let policy = read_policy(&settings.policy)?;
+        Ok((settings, policy))
+    }
+
+    fn read_settings(&self, author: Author, following: &mut Following) -> Result<InForce> {
+        let author = match author {
+            Author::Unknown if !following.has_loaded => Author::BeforeStart,
+            author => author,
+        };
         let key = format!("holds:{}", self.config.file.path().display());
+        let files = self.read_files(following);
+        if files.is_err() && following.has_loaded {
+            self.store.write(|tx| {
+                let mut holds: Holds = tx.note(&key)?.unwrap_or_default();
+                holds.has_unread_edit = true;
+                tx.set_note(&key, &holds)
+            })?;
+        }
+        let (settings, policy) = files?;
+        following.has_loaded = true;
         self.store.write(|tx| {
             let before: Holds = tx.note(&key)?.unwrap_or_default();
             let mut holds = before.clone();

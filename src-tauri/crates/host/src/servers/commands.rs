@@ -14,7 +14,10 @@ use crate::{
 impl Host {
     pub async fn act_on_server(&self, server: String, action: ServerAction) -> Result<()> {
         match action {
-            ServerAction::Restart => self.servers.restart(&server),
+            ServerAction::Restart => {
+                self.reread_settings().await;
+                self.servers.restart(&server);
+            }
             ServerAction::SignIn => self.servers.sign_in(&server).await.map_err(Error::SignIn)?,
             ServerAction::SignOut => self.servers.sign_out(&server).await.map_err(Error::SignIn)?,
             ServerAction::Block { blocked } => self.set_blocked(&server, "", blocked)?,
