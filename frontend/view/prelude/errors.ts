@@ -16,7 +16,8 @@ export function reportErrors(): void {
 }
 
 function reportError(text: string, file?: string, line?: number): void {
-  const inPage = !file || file.split('#')[0] === location.href.split('#')[0];
+  // WebKit names the file of evaluated code so.
+  const inPage = !file || file === 'undefined' || file.split('#')[0] === location.href.split('#')[0];
   const place = line ? ` (line ${line}${inPage ? '' : ` of ${file.slice(0, 200)}`})` : '';
   report('error', { message: text.slice(0, MAX_MESSAGE_LENGTH) + place });
 }

@@ -15,7 +15,7 @@ pub struct Height {
     sizer: Sizer,
     /// Whether a revived view still has the height that was reserved for it.
     is_reserved: bool,
-    /// The last smaller height that it asked for meanwhile, and when it gets it.
+    /// The last smaller height that it asked for meanwhile, and when to look at that again.
     withheld: Option<(f64, Instant)>,
 }
 
@@ -28,8 +28,9 @@ impl Height {
         self.withheld.map(|(_, until)| until)
     }
 
-    pub fn end_reservation(&mut self, bridge: &Bridge) {
-        self.is_reserved = false;
+    /// A view that still waits for an answer has not finished drawing.
+    pub fn review_reservation(&mut self, bridge: &Bridge) {
+        self.is_reserved &= bridge.has_requests_in_flight();
         if let Some((height, _)) = self.withheld.take() {
             self.report(bridge, height);
         }

@@ -29,6 +29,8 @@ use crate::{
 };
 
 const MESSAGES_PER_SECOND: u32 = 5000;
+/// A revived view that is scrolled past sooner than this may be half drawn, and keeps its old picture.
+const DRAWING_TIME: Duration = Duration::from_secs(3);
 const TEARDOWN_PATIENCE: Duration = Duration::from_secs(2);
 /// A view reports its own blocked requests, and must not fill the audit log that way.
 const MAX_BLOCKED_TARGETS: usize = 100;
@@ -83,7 +85,7 @@ impl Pump {
 
     pub async fn run(mut self, mut wishes: watch::Receiver<Wish>) -> Result<(), Finding> {
         let (bridge, surface) = (self.bridge.clone(), self.surface.id);
-        let tools_changed = self.tools_changed.clone();
+        let (tools_changed, started) = (self.tools_changed.clone(), Instant::now());
         let mut outcome = tokio::select! {
             finding = self.serve() => Err(finding),
             _ = wishes.changed() => Ok(()),
@@ -94,11 +96,12 @@ impl Pump {
         let is_blocked = bridge.host.is_blocked(&bridge.party.server, &bridge.declaration.uri);
         if can_answer && self.is_responsive && !is_blocked.unwrap_or(true) {
             let wish = wishes.borrow().clone();
+            let is_drawn = bridge.is_resumed() || started.elapsed() > DRAWING_TIME;
             self.watchdog.stop();
             // It is served meanwhile, so that it can save what it holds.
             tokio::select! {
                 finding = self.serve() => outcome = outcome.and(Err(finding)),
-                () = take_leave(&bridge, surface, wish) => {}
+                () = take_leave(&bridge, surface, wish, is_drawn) => {}
             }
         }
         bridge.life.cancel();
@@ -127,7 +130,7 @@ impl Pump {
                     Ok(())
                 }
                 () = at(self.height.reserved_until()) => {
-                    self.height.end_reservation(&self.bridge);
+                    self.height.review_reservation(&self.bridge);
                     Ok(())
                 }
                 () = at(self.paused_until) => {
@@ -328,7 +331,7 @@ async fn follow_provided_tools(bridge: &Bridge, changed: &Notify) {
 }
 
 /// The picture is taken first, as a view may clear itself in its teardown.
-async fn take_leave(bridge: &Bridge, surface: SurfaceId, wish: Wish) {
+async fn take_leave(bridge: &Bridge, surface: SurfaceId, wish: Wish, is_drawn: bool) {
     let host = &bridge.host;
     let reason = match wish {
         Wish::Sleep => "The view is going to sleep.",
@@ -336,6 +339,7 @@ async fn take_leave(bridge: &Bridge, surface: SurfaceId, wish: Wish) {
         _ => "The view is being closed.",
     };
     if wish == Wish::Sleep
+        && is_drawn
         && bridge.missing_step().is_none()
         && bridge.position() == Position::Inline
         && let Ok(Some(png)) = timeout(TEARDOWN_PATIENCE, bridge.desktop.snapshot(surface)).await

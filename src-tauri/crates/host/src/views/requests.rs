@@ -85,6 +85,10 @@ impl Bridge {
         id.iter().for_each(|id| self.respond(id, &answer));
     }
 
+    pub(super) fn has_requests_in_flight(&self) -> bool {
+        !self.in_flight.lock().requests.is_empty()
+    }
+
     pub(super) fn cancel_request(&self, id: &Id) {
         let in_flight = self.in_flight.lock();
         let meant = in_flight.requests.values().filter(|(of, _)| of.as_ref() == Some(id));

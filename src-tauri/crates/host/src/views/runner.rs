@@ -95,6 +95,9 @@ impl Host {
         self.config.loaded().await;
         let rules = self.watch_rules();
         self.check_is_wanted(&view.server, &view.uri)?;
+        if fresh.is_none() {
+            self.wait_for_leavers().await;
+        }
         // Its process starts while the document is fetched.
         let surface = self.take_surface()?;
         let mut feed = self.follow_call(id)?;

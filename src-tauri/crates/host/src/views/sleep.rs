@@ -19,6 +19,8 @@ use crate::{
 
 /// More stay awake only while they are on screen or hold unsaved input.
 const MAX_AWAKE: usize = 4;
+/// While more are on their way to sleep, no other wakes.
+const MAX_LEAVING: usize = 2;
 const USUAL_HEIGHT: u32 = 240;
 /// A new view that has not been on screen by then is history, and wakes as such.
 const STAYS_NEW: Duration = Duration::from_secs(10);
@@ -106,6 +108,18 @@ impl Host {
         *visible = known;
         registry.make_room(MAX_AWAKE);
         Ok(())
+    }
+
+    /// Views can take seconds over their teardown, and a long scroll would pile up their processes.
+    pub(super) async fn wait_for_leavers(&self) {
+        let leaving = || {
+            let registry = self.views.registry.lock();
+            registry.slots.values().filter(|slot| slot.wish.is_some() && !slot.is_awake()).count()
+        };
+        let mut ended = self.views.run_ended.subscribe();
+        while leaving() > MAX_LEAVING {
+            ended.changed().await.ok();
+        }
     }
 
     pub(super) fn let_others_sleep(&self) {
