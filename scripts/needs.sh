@@ -28,6 +28,7 @@ missing_for_desktop() {
 missing_for_checks() {
   has weston || echo weston
   has gnome-keyring-daemon || echo gnome-keyring
+  has script || echo bsdutils
   has openssl || echo openssl
   python3 -m pip --version >/dev/null 2>&1 || echo python3-pip
 }

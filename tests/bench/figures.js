@@ -3,6 +3,11 @@ export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 /** By nearest rank. */
 export const percentile = (values, p) => values.toSorted((a, b) => a - b)[Math.ceil((values.length * p) / 100) - 1];
 
+function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2;
+}
+
 const UNITS = ['ms', 'MiB', '%'];
 const format = (value) => value.toFixed(value < 10 ? 1 : 0);
 
@@ -19,7 +24,7 @@ export class Figures {
     const byUnit = [...this.#samples].sort(([, a], [, b]) => UNITS.indexOf(a.unit) - UNITS.indexOf(b.unit));
     const rows = byUnit.map(([name, { unit, values }]) => [
       name,
-      `${format(percentile(values, 50))} ${unit}`,
+      `${format(median(values))} ${unit}`,
       `${format(Math.min(...values))} to ${format(Math.max(...values))}`,
     ]);
     rows.unshift(['', 'Median', 'Range']);

@@ -2,7 +2,19 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { call, fixtureServer, httpError, launch, scriptedModel, viewPage, workspace } from '../support/index.js';
+import {
+  binary,
+  call,
+  fixtureServer,
+  httpError,
+  launch,
+  scriptedModel,
+  until,
+  viewPage,
+  workspace,
+} from '../support/index.js';
+import { start } from '../support/processes.js';
+import { inTime } from '../support/waiting.js';
 
 const RESULT = 'ui/notifications/tool-result';
 const broken = { command: 'sh', args: ['-c', 'echo "No licence file" >&2; exit 3'] };
@@ -83,6 +95,25 @@ describe('ask', () => {
     assert.match(stderr, /terminal/);
     assert.deepEqual(shop.calls(), []);
   });
+
+  for (const [name, keys, code, calls] of [
+    ['yes lets the call run', 'y\n', 0, 1],
+    ['Enter alone denies it', '\n', 0, 0],
+    ['Ctrl+C ends the turn', '\x03', 1, 0],
+  ]) {
+    test(`asks on a terminal, where ${name}`, async (t) => {
+      const shop = await shopServer(t);
+      const model = await scriptedModel(t, [call('show', { item: 'pear' })]);
+      const { env } = workspace(t, { servers: { shop }, model, env: { VITRINE: binary } });
+      const terminal = start('script', ['--quiet', '--return', '--command', 'exec "$VITRINE" ask Go', '/dev/null'], {
+        env,
+      });
+      await until('the question', () => /shop.*show[^]*"item": "pear"[^]*Allow\?/.test(terminal.output.stdout));
+      terminal.stdin.write(keys);
+      assert.equal(await inTime('ask to end', terminal.exited), code);
+      assert.equal(shop.calls().length, calls);
+    });
+  }
 
   test("exits with 1 and the provider's message when the model fails", async (t) => {
     const model = await scriptedModel(t, [httpError(401, 'That key has expired')]);
