@@ -33,6 +33,8 @@ export interface Config {
   storageLimit: number;
   /** Those that were granted. */
   permissions: ('camera' | 'microphone' | 'geolocation' | 'clipboardWrite')[];
+  /** Whether the view's policy allows eval and WebAssembly. */
+  localCode: boolean;
   /** For the dialects that have no handshake, whose pages read these values at once. */
   initial?: Known;
   /** The `_meta` of an MCP-UI resource. */

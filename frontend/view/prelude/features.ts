@@ -1,4 +1,6 @@
-// Takes away what the engine offers and the view was not given.
+// Where what the engine offers is not what a view should get.
+
+import { report } from './host';
 
 export function refuseClipboardWrites(): void {
   const refuse = () =>
@@ -16,4 +18,24 @@ export function refuseClipboardWrites(): void {
 /** No CSP directive covers peer connections. */
 export function removePeerConnections(): void {
   for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(window, name);
+}
+
+/** The sandbox drops these in silence, which leaves a button that seems to do nothing. */
+export function reportDialogs(): void {
+  for (const [name, answer] of Object.entries({ alert: undefined, confirm: false, prompt: null, print: undefined })) {
+    Reflect.set(window, name, () => {
+      report('unsupported', { feature: `window.${name}` });
+      return answer;
+    });
+  }
+}
+
+/** Under the C locale WebKit gives "C" as the language, on which every `Intl` constructor throws. */
+export function mendLanguage(): void {
+  if (navigator.language !== 'C') return;
+  const languages = Object.freeze(['en-US']);
+  Object.defineProperties(Navigator.prototype, {
+    language: { get: () => languages[0] },
+    languages: { get: () => languages },
+  });
 }

@@ -8,21 +8,24 @@ import { allowPatchingParent } from './dialects/patchable-parent';
 import { keepBlobs } from './downloads';
 import { reportEdits } from './edits';
 import { reportErrors } from './errors';
-import { refuseClipboardWrites, removePeerConnections } from './features';
+import { mendLanguage, refuseClipboardWrites, removePeerConnections, reportDialogs } from './features';
 import { notify } from './host';
 import { forwardLinks } from './links';
 import { persistLocalStorage } from './storage';
-import { reportViolations } from './violations';
+import { reportRefusedCode, reportViolations } from './violations';
 
 export default function prelude(config: Config): void {
   document.currentScript?.remove();
   reportErrors();
   reportViolations();
+  if (!config.localCode) reportRefusedCode();
   persistLocalStorage(config.localStorage, config.storageLimit);
   keepBlobs();
   forwardLinks();
   backUnreadableText();
   removePeerConnections();
+  reportDialogs();
+  mendLanguage();
   if (!config.permissions.includes('clipboardWrite')) refuseClipboardWrites();
   addEventListener('load', () => notify('vitrine/loaded'), { once: true });
   reportEdits();

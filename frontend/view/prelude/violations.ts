@@ -1,27 +1,39 @@
 import { report } from './host';
 
 /** What libraries compile to learn whether they may, before they go on without. zod, in every SDK view, is one. */
-const FEATURE_TEST = /^\s*(return\s+(this|true|\d+)\s*;?\s*)?$/;
+const FEATURE_TEST = /^\s*((return\s+)?(this|true|\d+)\s*;?\s*)?$/;
+
+/** Engines that raise a violation for it do not say which code it was. */
+let hasTestedFeature = false;
 
 export function reportViolations(): void {
-  let featureTests = 0;
   addEventListener(
     'securitypolicyviolation',
     ({ effectiveDirective, blockedURI }) => {
-      if (blockedURI === 'eval' && featureTests > 0) featureTests -= 1;
-      else reportBlocked(effectiveDirective, blockedURI);
+      if (blockedURI !== 'eval' || !hasTestedFeature) reportBlocked(effectiveDirective, blockedURI);
     },
     true,
   );
+}
 
-  window.Function = watchFailures(Function, (error, source) => {
-    const code = source.at(-1) ?? '';
-    if (error instanceof EvalError && typeof code === 'string' && FEATURE_TEST.test(code)) featureTests += 1;
-  });
-  // Keeps `f.constructor === Function` true.
-  Function.prototype.constructor = Function;
+/**
+ * WebKit raises no violation for eval or WebAssembly, and pages tend to catch the error.
+ * Only for a view that has no local code: a replaced `eval` no longer sees its caller's scope.
+ */
+export function reportRefusedCode(): void {
+  function onEvalFailure(error: unknown, parameters: unknown[]): void {
+    if (!(error instanceof EvalError)) return;
+    const code = parameters.at(-1) ?? '';
+    if (typeof code === 'string' && FEATURE_TEST.test(code)) hasTestedFeature = true;
+    else reportBlocked('script-src', 'eval');
+  }
+  window.eval = watchFailures(window.eval, onEvalFailure);
+  for (const sample of [() => {}, async () => {}, function* () {}, async function* () {}]) {
+    const value = watchFailures(sample.constructor, onEvalFailure);
+    Object.defineProperty(Object.getPrototypeOf(sample), 'constructor', { value });
+  }
+  window.Function = Function.prototype.constructor as FunctionConstructor;
 
-  // WebKit raises no violation for WebAssembly, and loaders tend to catch the error.
   const compilers = window.WebAssembly as unknown as Record<string, object | undefined> | undefined;
   for (const name of ['Module', 'compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']) {
     if (!compilers?.[name]) continue;

@@ -157,6 +157,7 @@ impl Host {
             "localStorage": self.store.read(|tx| tx.storage(&view.server, &view.uri))?,
             "storageLimit": LOCAL_STORAGE_BYTES,
             "permissions": sandbox.permissions,
+            "localCode": sandbox.local_code,
         });
         if document.dialect != Dialect::McpApps {
             prelude["initial"] = initial_values(&session, &feed.borrow());
