@@ -13,6 +13,7 @@ use crate::{
 
 pub const MIME_TYPE: &str = "text/html;profile=mcp-app";
 const OPENAI_MIME_TYPE: &str = "text/html+skybridge";
+const EXTERNAL_PAGE: &str = "an MCP-UI external page (a URL in place of HTML)";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -119,16 +120,16 @@ impl Document {
     }
 
     fn from_embedded(uri: &str, item: &Value) -> Result<Self, Finding> {
-        let unsupported = |feature: &str| Err(Finding::Unsupported { feature: feature.into() });
         match mime_type(item).as_deref() {
-            Some("text/html" | MIME_TYPE) => Ok(Self {
+            // `@mcp-ui/server` gives the same page each of these, depending on its adapter.
+            Some("text/html" | MIME_TYPE | OPENAI_MIME_TYPE) => Ok(Self {
                 uri: uri.to_owned(),
                 dialect: Dialect::McpUi,
                 html: html(item)?,
                 meta: item["_meta"].clone(),
             }),
-            Some("text/uri-list") => unsupported("MCP-UI external pages (text/uri-list)"),
-            Some(other) if other.contains("remote-dom") => unsupported("MCP-UI remote DOM"),
+            Some("text/uri-list") => Err(unsupported(EXTERNAL_PAGE)),
+            Some(other) if other.contains("remote-dom") => Err(unsupported("MCP-UI remote DOM")),
             _ => Err(Finding::WrongMimeType { found: item["mimeType"].as_str().map(quote) }),
         }
     }
@@ -141,7 +142,18 @@ fn mime_type(item: &Value) -> Option<String> {
     Some(parts.join(";"))
 }
 
+fn unsupported(feature: &str) -> Finding {
+    Finding::Unsupported { feature: feature.into() }
+}
+
 fn html(item: &Value) -> Result<Arc<str>, Finding> {
+    let text = text_of(item)?;
+    // `@mcp-ui/server` 6 labels an external page's URL as HTML.
+    let is_url = ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme));
+    if is_url && !text.contains('<') { Err(unsupported(EXTERNAL_PAGE)) } else { Ok(text) }
+}
+
+fn text_of(item: &Value) -> Result<Arc<str>, Finding> {
     let unreadable = |detail: String| Finding::UnreadableHtml { detail };
     let check_size = |bytes: usize| match bytes {
         ..=HTML_BYTES => Ok(()),

@@ -173,7 +173,9 @@ impl Session {
     }
 
     pub fn set_container(&mut self, container: Container) {
-        self.container = container;
+        // A view is laid out inline while it loads, and is still to start in the mode it prefers.
+        let mode = if self.stage == Stage::Silent { self.container.mode } else { container.mode };
+        self.container = Container { mode, ..container };
         self.tell_changes();
     }
 
