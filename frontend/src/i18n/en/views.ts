@@ -69,6 +69,7 @@ export const views = {
   'finding.script-error': 'The view had a script error: {message}',
   'finding.origin-blocked': 'A request to {origin} was blocked. The server would have to declare it in _meta.ui.csp.{field}.',
   'finding.origin-undeclarable': 'A request to {origin} was blocked. No declaration allows a request of that kind.',
+  'finding.redirect-blocked': 'A request to {origin} was redirected to an origin that is not allowed, and was blocked there.',
   'finding.access-refused': 'The view declares {name}, which you or your policy refused.',
   'finding.entry-dropped': 'The entry {entry} in {field} was dropped: {reason}',
   'finding.needs-local-code': 'The view was blocked from running local code: eval, WebAssembly, or blob: and data: scripts.',

@@ -89,7 +89,8 @@ impl Domains {
         let (Some(host), Some(port)) = (url.host_str(), url.port_or_known_default()) else {
             return false;
         };
-        self.list(field).any(|origin| origin.covers(host, port))
+        let scheme = format!("{}:", url.scheme());
+        self.list(field).any(|it| it.covers(host, port) && it.to_string().starts_with(&scheme))
     }
 }
 
@@ -193,7 +194,12 @@ fn directive(name: &str, mut sources: Vec<String>, when_empty: &str) -> String {
 }
 
 /// What a CSP violation means to the user. `declared` tells a refused origin from an undeclared one.
-pub fn explain_violation(directive: &str, blocked: &str, declared: Option<&Domains>) -> Finding {
+pub fn explain_violation(
+    directive: &str,
+    blocked: &str,
+    declared: Option<&Domains>,
+    granted: Option<&Domains>,
+) -> Finding {
     let family = directive.split('-').next().unwrap_or_default();
     let field = match family {
         "script" | "style" | "img" | "media" | "font" | "worker" => Some(CspField::Resource),
@@ -213,10 +219,12 @@ pub fn explain_violation(directive: &str, blocked: &str, declared: Option<&Domai
     let Some((origin, url)) = url.as_ref().and_then(|url| Some((Origin::of(url)?, url))) else {
         return Finding::OriginBlocked { origin: quote(blocked), field: None };
     };
-    match (field, declared) {
-        (Some(field), Some(declared)) if declared.declares(field, url) => {
-            Finding::AccessRefused { name: origin.to_string() }
-        }
-        _ => Finding::OriginBlocked { origin: origin.to_string(), field },
+    let is_in = |domains: Option<&Domains>| {
+        domains.zip(field).is_some_and(|(domains, field)| domains.declares(field, url))
+    };
+    match origin.to_string() {
+        origin if is_in(granted) => Finding::RedirectBlocked { origin },
+        name if is_in(declared) => Finding::AccessRefused { name },
+        origin => Finding::OriginBlocked { origin, field },
     }
 }

@@ -37,6 +37,10 @@ pub enum Finding {
         origin: String,
         field: Option<CspField>,
     },
+    /// A granted origin redirected to one that is not. The engine does not say to which.
+    RedirectBlocked {
+        origin: String,
+    },
     /// Declared, but refused by the user or the policy.
     AccessRefused {
         name: String,

@@ -33,7 +33,7 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// `name` begins every error and every verdict's rule.
+    /// `name` begins every error and, without its folder, every verdict's rule.
     pub fn parse(name: &str, text: &str) -> Result<Self, PolicyError> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let lines = Lines::new(text);
@@ -93,7 +93,9 @@ impl Policy {
             Some(rule) => (rule.decision, rule.label.as_str()),
             None => (self.fallback, "fallback"),
         };
-        Verdict { decision, rule: format!("{}: {label}", self.name) }
+        // Views and the model read verdicts, and a folder can name the user.
+        let file = self.name.rsplit(std::path::is_separator).next().unwrap_or_default();
+        Verdict { decision, rule: format!("{file}: {label}") }
     }
 
     /// Whether the server's claims that a tool is read-only count without the user being asked.

@@ -114,7 +114,16 @@ fn local_addresses_are_known_in_every_spelling() {
 #[test]
 fn a_violation_names_the_list_that_would_allow_it() {
     let (sandbox, _) = declare(json!({ "connectDomains": ["https://api.test"] }));
-    let explain = |directive, url| explain_violation(directive, url, sandbox.domains.as_ref());
+    let declared = sandbox.domains.as_ref();
+    let explain = |directive, url| explain_violation(directive, url, declared, None);
+    assert_eq!(
+        explain_violation("connect-src", "https://api.test/a", declared, declared),
+        Finding::RedirectBlocked { origin: "https://api.test".into() }
+    );
+    assert_eq!(
+        explain("connect-src", "wss://api.test"),
+        Finding::OriginBlocked { origin: "wss://api.test".into(), field: Some(CspField::Connect) }
+    );
     assert_eq!(
         explain("script-src-elem", "https://api.test/a.js?secret"),
         Finding::OriginBlocked {

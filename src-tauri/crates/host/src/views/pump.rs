@@ -271,8 +271,9 @@ impl Pump {
     }
 
     fn on_blocked(&mut self, directive: &str, url: &str) {
-        let finding =
-            explain_violation(directive, url, self.bridge.declaration.meta.domains.as_ref());
+        let declared = self.bridge.declaration.meta.domains.as_ref();
+        let granted = self.access.sandbox.domains.as_ref();
+        let finding = explain_violation(directive, url, declared, granted);
         match &finding {
             Finding::NeedsLocalCode => {
                 self.bridge.change(|view| view.offers_local_code = self.access.may_get_local_code);
