@@ -28,6 +28,8 @@ pub enum ModelError {
     RateLimited { provider: String, detail: String },
     #[error("The provider \"{provider}\" is overloaded: {detail}")]
     Overloaded { provider: String, detail: String },
+    #[error("The request is more than the model of \"{provider}\" can hold: {detail}")]
+    ContextFull { provider: String, detail: String },
     #[error("The provider \"{provider}\" refused the request: {detail}")]
     Refused { provider: String, detail: String },
     #[error("The provider \"{provider}\" failed: {detail}")]
@@ -95,6 +97,7 @@ impl Failure {
             (404, _) if !report.says(&["no endpoints found"]) => {
                 ModelError::WrongAddress { provider, address }
             }
+            _ if report.is_context_full() => ModelError::ContextFull { provider, detail },
             _ if report.is_rate_limit() => ModelError::RateLimited { provider, detail },
             _ if report.is_overload() => ModelError::Overloaded { provider, detail },
             (400..500, _) => ModelError::Refused { provider, detail },
@@ -169,6 +172,20 @@ impl Report {
     fn is_rate_limit(&self) -> bool {
         (self.status == 429 || self.is_labelled(&["rate_limit", "throttling"]))
             && !self.is_labelled(&["insufficient_quota"])
+    }
+
+    pub fn is_context_full(&self) -> bool {
+        let phrases = [
+            "context length",
+            "context window",
+            "context size",
+            "prompt is too long",
+            "input is too long",
+            "input token count",
+        ];
+        self.status == 413
+            || self.is_labelled(&["context_length_exceeded", "exceed_context_size"])
+            || self.says(&phrases)
     }
 
     fn is_overload(&self) -> bool {

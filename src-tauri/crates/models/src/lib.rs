@@ -31,7 +31,7 @@ use vitrine_settings::ProviderSettings;
 pub use error::ModelError;
 pub use names::{is_legal_tool_name, tool_alias};
 use provider::Provider;
-pub use types::{Event, Message, Part, Request, Tool, ToolCall};
+pub use types::{Event, Message, Part, Request, Tool, ToolCall, Usage};
 
 /// One model of one provider. Making one opens no connection, and cloning one is cheap.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +43,11 @@ pub struct Model {
 impl Model {
     pub fn new(provider: &ProviderSettings, model: &str) -> Result<Self, ModelError> {
         Ok(Self { provider: Arc::new(Provider::new(provider)?), name: model.to_owned() })
+    }
+
+    /// As `provider/model`.
+    pub fn label(&self) -> String {
+        format!("{}/{}", self.provider.name, self.name)
     }
 
     /// The last item is always [`Event::End`] or an error. Dropping the stream closes the connection.

@@ -6,6 +6,10 @@
 pub enum Extra {
     Caching,
     EarlyArguments,
+    /// Asking for the tokens used, where they are not sent anyway.
+    Usage,
+    /// Asking for the model's reasoning in words.
+    Thoughts,
     /// `max_tokens`, which OpenAI's reasoning models know as `max_completion_tokens`.
     OldLimitName,
     /// The ids that the calls came with. Mistral takes only nine letters and digits.
@@ -23,6 +27,7 @@ pub enum Extra {
 pub const FIELDS: &[(Extra, &[&str])] = &[
     (Extra::Caching, &["cache_control", "cachepoint", "prompt caching"]),
     (Extra::EarlyArguments, &["eager_input_streaming"]),
+    (Extra::Usage, &["stream_options", "include_usage"]),
     (Extra::OldLimitName, &["max_completion_tokens"]),
 ];
 
@@ -31,6 +36,7 @@ pub const TOPICS: &[(Extra, &[&str])] = &[
     (Extra::CallIds, &["tool call id"]),
     (Extra::Temperature, &["temperature"]),
     (Extra::StopSequences, &["'stop'", "stop_sequences", "stopsequences", "stop sequence"]),
+    (Extra::Thoughts, &["thinking", "thoughts", "reasoning"]),
     (Extra::Reasoning, &["thinking", "reasoning", "signature", "encrypted"]),
     (Extra::OlderImages, &["image"]),
     (Extra::Images, &["image", "multimodal", "multi-modal", "vision"]),

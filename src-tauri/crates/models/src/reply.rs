@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use futures::StreamExt;
 
 use crate::{
-    Event, Model,
+    Event, Model, Usage,
     calls::Calls,
     error::Failure,
     frames::{Frame, Frames},
@@ -20,6 +20,7 @@ pub struct Reply {
     events: VecDeque<Event>,
     calls: Calls,
     reasoning: Reasoning,
+    usage: Usage,
     bytes: usize,
     /// Known once the model has stopped.
     truncated: Option<bool>,
@@ -27,8 +28,8 @@ pub struct Reply {
 
 impl Reply {
     pub fn new(frames: Frames, model: Model) -> Self {
-        let (events, calls, reasoning) = Default::default();
-        Self { frames, model, events, calls, reasoning, bytes: 0, truncated: None }
+        let (events, calls, reasoning, usage) = Default::default();
+        Self { frames, model, events, calls, reasoning, usage, bytes: 0, truncated: None }
     }
 
     /// Not to be called after [`Event::End`] or a failure.
@@ -39,6 +40,7 @@ impl Reply {
             }
             match self.frames.next().await {
                 Some(Ok(Frame::Json(frame))) => {
+                    self.note_asides(&frame)?;
                     for piece in self.model.provider.wire.read(&frame)? {
                         self.add(piece)?;
                     }
@@ -51,11 +53,22 @@ impl Reply {
         }
     }
 
+    fn note_asides(&mut self, frame: &serde_json::Value) -> Result<(), Failure> {
+        let wire = self.model.provider.wire;
+        let (Usage { input, output }, so_far) = (wire.usage(frame), self.usage);
+        self.usage = Usage { input: input.max(so_far.input), output: output.max(so_far.output) };
+        wire.thought(frame).map_or(Ok(()), |thought| self.add(Piece::Thought(thought)))
+    }
+
     fn add(&mut self, piece: Piece) -> Result<(), Failure> {
         match piece {
             Piece::Text(text) => {
                 self.bytes += text.len();
                 self.events.push_back(Event::Text(text));
+            }
+            Piece::Thought(text) => {
+                self.bytes += text.len();
+                self.events.push_back(Event::Thought(text));
             }
             Piece::Call(fragment) => {
                 self.bytes += fragment.bytes();
@@ -77,6 +90,7 @@ impl Reply {
         if let Some(first) = calls.first_mut() {
             std::mem::take(&mut self.reasoning).keep(&self.model, first);
         }
+        self.events.extend((self.usage != Usage::default()).then_some(Event::Usage(self.usage)));
         self.events.push_back(Event::End { calls, truncated: self.truncated == Some(true) });
         Ok(())
     }

@@ -47,6 +47,10 @@ pub struct ToolCall {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     Text(String),
+    /// The model's reasoning, or the provider's summary of it, where that is sent.
+    Thought(String),
+    /// Comes just before `End`, if the provider counted.
+    Usage(Usage),
     /// The model was not offered this tool. Comes before any output.
     ToolLeftOut {
         name: String,
@@ -67,4 +71,11 @@ pub enum Event {
         /// The reply stopped at the token limit.
         truncated: bool,
     },
+}
+
+/// In tokens. `input` includes what came from a cache, and `output` the reasoning.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub input: u64,
+    pub output: u64,
 }

@@ -15,6 +15,7 @@ pub fn body(prompt: &Prompt) -> Value {
     filled(json!({
         "model": prompt.model,
         "stream": true,
+        "stream_options": prompt.extras.has(Extra::Usage).then(|| json!({ "include_usage": true })),
         "messages": Vec::from_iter(messages),
         "tools": Vec::from_iter(prompt.tools.iter().map(definition)),
         limit_name: prompt.max_tokens,

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Piece, Prompt, filled, items, stopped, stopped_early, text, turns};
-use crate::{Part, calls::Fragment, conversation::Round, error::Failure};
+use crate::{Part, calls::Fragment, conversation::Round, error::Failure, remedy::Extra};
 
 const MAX_STOP_SEQUENCES: usize = 5;
 /// Google's stand-in for the signature of a call that has none, such as another model's.
@@ -22,6 +22,7 @@ pub fn body(prompt: &Prompt) -> Value {
         "contents": Vec::from_iter(prompt.rounds.iter().flat_map(|round| contents(round, stand_in))),
         "tools": (!declarations.is_empty()).then(|| json!([{ "functionDeclarations": declarations }])),
         "generationConfig": filled(json!({
+            "thinkingConfig": prompt.extras.has(Extra::Thoughts).then(|| json!({ "includeThoughts": true })),
             "maxOutputTokens": prompt.max_tokens,
             "temperature": prompt.temperature_up_to(2.0),
             "stopSequences": prompt.stop_up_to(MAX_STOP_SEQUENCES),

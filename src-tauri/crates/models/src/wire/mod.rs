@@ -1,6 +1,7 @@
 //! The request and reply formats. Each module writes one kind of body and reads its frames.
 
 mod anthropic;
+mod asides;
 mod bedrock;
 mod chat;
 mod gemini;
@@ -42,6 +43,7 @@ pub struct Prompt<'request> {
 
 pub enum Piece {
     Text(String),
+    Thought(String),
     Call(Fragment),
     /// Fields to add to the reasoning block with this number.
     Reasoning(u64, Value),

@@ -22,6 +22,7 @@ pub fn body(prompt: &Prompt) -> Value {
         // Otherwise OpenAI keeps a copy of the chat.
         "store": false,
         "include": prompt.extras.has(Extra::Reasoning).then_some(["reasoning.encrypted_content"]),
+        "reasoning": prompt.extras.has(Extra::Thoughts).then(|| json!({ "summary": "auto" })),
         "instructions": prompt.system,
         "input": Vec::from_iter(prompt.rounds.iter().flat_map(input)),
         "tools": Vec::from_iter(prompt.tools.iter().map(definition)),

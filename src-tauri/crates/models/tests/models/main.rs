@@ -2,6 +2,7 @@
 
 mod addresses;
 mod arguments;
+mod asides;
 mod aws;
 mod caching;
 mod catalogue;

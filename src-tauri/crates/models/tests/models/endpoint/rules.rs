@@ -70,7 +70,7 @@ impl Seen {
         need(request.target.contains("/chat/completions") && body["stream"] == true, "the route")?;
         only(
             body,
-            "model stream messages tools max_tokens max_completion_tokens temperature stop",
+            "model stream stream_options messages tools max_tokens max_completion_tokens temperature stop",
         )?;
         let limit = body.get("max_tokens").unwrap_or(&body["max_completion_tokens"]);
         self.options(limit, (&body["temperature"], 2.0), (&body["stop"], 4))?;
@@ -109,7 +109,7 @@ impl Seen {
         need(request.header("authorization") == format!("Bearer {KEY}"), "the key")?;
         only(
             body,
-            "model stream store include instructions input tools max_output_tokens temperature",
+            "model stream reasoning store include instructions input tools max_output_tokens temperature",
         )?;
         self.options(&body["max_output_tokens"], (&body["temperature"], 2.0), (&Value::Null, 0))?;
         need(self.max_tokens.is_none_or(|limit| limit >= 16), "the limit is at least 16")?;
