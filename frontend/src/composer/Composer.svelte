@@ -60,7 +60,7 @@
     [sent.text, sent.attachments, sending, trigger] = ['', [], true, null];
     field.focus();
     try {
-      await enterChat(host('send', { chat, text: text.trim(), resources: attachments.map(({ server, uri }) => ({ server, uri })) }));
+      await enterChat(host('send', { chat, message: { text: text.trim(), resources: attachments.map(({ server, uri }) => ({ server, uri })) } }));
       // What was typed meanwhile follows into the chat that this began.
       if (chat === null && sent !== draft && !draft.text) [draft.text, sent.text] = [sent.text, ''];
     } catch (error) {

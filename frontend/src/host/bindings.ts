@@ -1,6 +1,6 @@
 // Generated from src-tauri/crates/host/src/api by `UPDATE_BINDINGS=1 cargo test --workspace --test host bindings`.
 
-export type Activity = { "type": "idle" } | { "type": "waitingForServers", servers: Array<string>, } | { "type": "working" };
+export type Activity = { "type": "idle" } | { "type": "waitingForServers", servers: Array<string>, } | { "type": "working" } | { "type": "summarising" };
 
 export type Answer = { allow: boolean, scope: Scope, 
 /**
@@ -32,7 +32,16 @@ outcome: string,
  */
 detail: JsonValue, };
 
-export type Body = { "kind": "message" } & Message | { "kind": "reply" } & Reply | { "kind": "call" } & Call;
+export type Body = { "kind": "message" } & Message | { "kind": "reply" } & Reply | { "kind": "call" } & Call | { "kind": "summary" } & Summary;
+
+/**
+ * Another way that the chat went on. Branches of one place are in the order of their first entries' ids.
+ */
+export type Branch = { 
+/**
+ * The entry of the transcript that it follows, or 0 at the start.
+ */
+after: number, first: number, };
 
 export type Call = { server: string, tool: string, 
 /**
@@ -60,7 +69,20 @@ export type Change = { what: Changed, before: string, after: string, };
 
 export type Changed = "server" | "tool" | "view";
 
-export type Chat = { id: number, title: string, updatedAt: number, };
+export type Chat = { id: number, title: string, updatedAt: number, pinned: boolean, options: ChatOptions, };
+
+/**
+ * Stored as JSON.
+ */
+export type ChatOptions = { 
+/**
+ * `provider/model`. With none, the chat follows the settings.
+ */
+model: string | null, 
+/**
+ * What the model is not offered in this chat.
+ */
+off: Array<Switch>, };
 
 export type Choice = { 
 /**
@@ -74,7 +96,7 @@ name: string, ticked: boolean, };
 
 export type ChoiceKind = "origin" | "localOrigin" | "permission" | "tool" | "readOnlyTool";
 
-export type Command = { "command": "announce", } | { "command": "set_environment", environment: Environment, } | { "command": "expect_view", } | { "command": "open_chat", chat: number, } | { "command": "rename_chat", chat: number, title: string, } | { "command": "delete_chat", chat: number, } | { "command": "send", chat: number | null, text: string, resources: Array<ResourceReference>, } | { "command": "send_prompt", chat: number | null, server: string, name: string, arguments: { [key in string]: string }, } | { "command": "retry", chat: number, } | { "command": "stop", chat: number, } | { "command": "run_tool", chat: number | null, server: string, tool: string, arguments: JsonValue, } | { "command": "content", entry: number, } | { "command": "resolve_outcome", entry: number, resolution: Resolution, } | { "command": "open_link", url: string, } | { "command": "answer", question: number, answer: Answer, } | { "command": "show_views", views: Array<number>, } | { "command": "act_on_view", view: number, action: ViewAction, } | { "command": "snapshot", view: number, } | { "command": "edit_settings", edit: Edit, } | { "command": "accept_edit", key: string, } | { "command": "open_settings_file", } | { "command": "list_models", provider: string, } | { "command": "host_files", } | { "command": "preview_import", source: ImportSource, } | { "command": "act_on_server", server: string, action: ServerAction, } | { "command": "server_log", server: string, } | { "command": "complete", server: string, target: Completing, argument: string, arguments: { [key in string]: string }, } | { "command": "grants", } | { "command": "revoke", grants: Array<number>, } | { "command": "audit", search: string, before: number | null, };
+export type Command = { "command": "announce", } | { "command": "set_environment", environment: Environment, } | { "command": "expect_view", } | { "command": "open_chat", chat: number, } | { "command": "rename_chat", chat: number, title: string, } | { "command": "pin_chat", chat: number, pinned: boolean, } | { "command": "set_chat_options", chat: number, options: ChatOptions, } | { "command": "delete_chat", chat: number, } | { "command": "undelete_chat", chat: number, } | { "command": "search", query: string, } | { "command": "draft", chat: number | null, } | { "command": "set_draft", chat: number | null, text: string, } | { "command": "instructions", } | { "command": "set_instructions", text: string, } | { "command": "export_chat", chat: number, format: ExportFormat, } | { "command": "back_up", } | { "command": "restore_backup", path: string, } | { "command": "send", chat: number | null, message: Outgoing, } | { "command": "send_prompt", chat: number | null, server: string, name: string, arguments: { [key in string]: string }, } | { "command": "retry", chat: number, } | { "command": "regenerate", chat: number, entry: number, } | { "command": "switch_branch", chat: number, first: number, } | { "command": "stop", chat: number, } | { "command": "run_tool", chat: number | null, server: string, tool: string, arguments: JsonValue, } | { "command": "content", entry: number, } | { "command": "resolve_outcome", entry: number, resolution: Resolution, } | { "command": "open_link", url: string, } | { "command": "answer", question: number, answer: Answer, } | { "command": "show_views", views: Array<number>, } | { "command": "act_on_view", view: number, action: ViewAction, } | { "command": "snapshot", view: number, } | { "command": "edit_settings", edit: Edit, } | { "command": "accept_edit", key: string, } | { "command": "open_settings_file", } | { "command": "list_models", provider: string, } | { "command": "host_files", } | { "command": "preview_import", source: ImportSource, } | { "command": "act_on_server", server: string, action: ServerAction, } | { "command": "server_log", server: string, } | { "command": "complete", server: string, target: Completing, argument: string, arguments: { [key in string]: string }, } | { "command": "grants", } | { "command": "revoke", grants: Array<number>, } | { "command": "audit", search: string, before: number | null, };
 
 /**
  * Whose argument is being completed.
@@ -129,9 +151,16 @@ variables: { [key in string]: string }, locale: string, timeZone: string, touch:
  */
 inlineWidth: number, };
 
-export type Event = { "event": "setup", setup: Setup, } | { "event": "serverNames", names: Array<string>, } | { "event": "server", server: Server, } | { "event": "chats", chats: Array<Chat>, } | { "event": "chat", chat: Chat, } | { "event": "chatDeleted", chat: number, } | { "event": "showChat", chat: number, } | { "event": "transcript", chat: number, entries: Array<Entry>, } | { "event": "views", chat: number, views: Array<View>, } | { "event": "entry", entry: Entry, } | { "event": "text", chat: number, entry: number, text: string, } | { "event": "activity", chat: number, activity: Activity, } | { "event": "view", view: View, } | { "event": "question", question: Question, } | { "event": "questionClosed", question: number, } | { "event": "grantsChanged" } | { "event": "problem", message: string, } | { "event": "surfaceInput", input: SurfaceInput, };
+export type Event = { "event": "setup", setup: Setup, } | { "event": "serverNames", names: Array<string>, } | { "event": "server", server: Server, } | { "event": "chats", chats: Array<Chat>, } | { "event": "chat", chat: Chat, } | { "event": "chatDeleted", chat: number, } | { "event": "showChat", chat: number, } | { "event": "transcript", chat: number, entries: Array<Entry>, } | { "event": "views", chat: number, views: Array<View>, } | { "event": "entry", entry: Entry, } | { "event": "text", chat: number, entry: number, text: string, } | { "event": "thought", chat: number, entry: number, text: string, } | { "event": "branches", chat: number, branches: Array<Branch>, } | { "event": "activity", chat: number, activity: Activity, } | { "event": "view", view: View, } | { "event": "question", question: Question, } | { "event": "questionClosed", question: number, } | { "event": "grantsChanged" } | { "event": "problem", message: string, } | { "event": "surfaceInput", input: SurfaceInput, };
 
-export type Finding = { "code": "no-such-resource", uri: string, detail: string, } | { "code": "wrong-mime-type", found: string | null, } | { "code": "too-large", bytes: number, limit: number, } | { "code": "unreadable-html", detail: string, } | { "code": "server-unavailable", detail: string, } | { "code": "no-handshake", step: HandshakeStep, } | { "code": "script-error", message: string, } | { "code": "origin-blocked", origin: string, field: CspField | null, } | { "code": "access-refused", name: string, } | { "code": "entry-dropped", field: CspField, entry: string, reason: string, } | { "code": "needs-local-code" } | { "code": "invalid-message", detail: string, } | { "code": "outdated", form: OutdatedForm, } | { "code": "unsupported", feature: string, } | { "code": "domain-ignored" } | { "code": "size-loop" } | { "code": "slowed" } | { "code": "flooding" } | { "code": "storage-full", limit: number, } | { "code": "crashed" } | { "code": "hung" } | { "code": "out-of-memory" } | { "code": "navigated" } | { "code": "could-not-start", detail: string, } | { "code": "refused" };
+export type ExportFormat = "markdown" | "json";
+
+/**
+ * An image, or a text file.
+ */
+export type File = { name: string, mimeType: string, base64: string, };
+
+export type Finding = { "code": "no-such-resource", uri: string, detail: string, } | { "code": "wrong-mime-type", found: string | null, } | { "code": "too-large", bytes: number, limit: number, } | { "code": "unreadable-html", detail: string, } | { "code": "server-unavailable", detail: string, } | { "code": "no-handshake", step: HandshakeStep, } | { "code": "script-error", message: string, } | { "code": "origin-blocked", origin: string, field: CspField | null, } | { "code": "redirect-blocked", origin: string, } | { "code": "access-refused", name: string, } | { "code": "entry-dropped", field: CspField, entry: string, reason: string, } | { "code": "needs-local-code" } | { "code": "invalid-message", detail: string, } | { "code": "outdated", form: OutdatedForm, } | { "code": "unsupported", feature: string, } | { "code": "domain-ignored" } | { "code": "size-loop" } | { "code": "slowed" } | { "code": "flooding" } | { "code": "storage-full", limit: number, } | { "code": "crashed" } | { "code": "hung" } | { "code": "out-of-memory" } | { "code": "navigated" } | { "code": "could-not-start", detail: string, } | { "code": "refused" };
 
 export type Grant = { id: number, server: string, kind: GrantKind, 
 /**
@@ -166,6 +195,18 @@ key: string, kind: HeldKind, name: string,
 detail: string, };
 
 export type HeldKind = "server" | "provider" | "policy";
+
+export type Hit = { chat: Chat, entry: number, createdAt: number, 
+/**
+ * The text around the first word that was searched for.
+ */
+excerpt: string, };
+
+export type Hole = { rect: Rect, 
+/**
+ * Of its corners.
+ */
+radius: number, };
 
 export type HostFile = { host: string, path: string, };
 
@@ -212,6 +253,19 @@ secret: boolean, };
 
 export type OutdatedForm = "flat-resource-uri" | "uri-scheme" | "permissions-list" | "csp-shape" | "view-in-result" | "typed-message";
 
+/**
+ * A message as the composer has it.
+ */
+export type Outgoing = { text: string, resources?: Array<ResourceReference>, files?: Array<File>, 
+/**
+ * The message that this one is an edit of. Its attachments are kept, and it and all that follows it become another branch.
+ */
+replaces?: number, 
+/**
+ * For a chat that this message starts.
+ */
+options?: ChatOptions, };
+
 export type Phase = { "type": "asking" } | { "type": "loading" } | { "type": "live" } | { "type": "asleep" } | { "type": "closed" } | { "type": "failed", finding: Finding, };
 
 export type Placement = { surface: number, 
@@ -226,7 +280,7 @@ clip: Rect,
 /**
  * Menus and floating frames above the slot. The surface neither paints nor takes input there.
  */
-holes: Array<Rect>, };
+holes: Array<Hole>, };
 
 /**
  * Where a view is shown. Each position but `inline` holds one view at a time.
@@ -287,7 +341,7 @@ export type Rect = { x: number, y: number, width: number, height: number, };
 /**
  * The reply to each command.
  */
-export type Replies = { announce: null, set_environment: null, expect_view: null, open_chat: null, rename_chat: null, delete_chat: null, send: number, send_prompt: number, retry: null, stop: null, run_tool: number, content: Array<JsonValue>, resolve_outcome: null, open_link: null, answer: null, show_views: null, act_on_view: null, snapshot: string | null, edit_settings: null, accept_edit: null, open_settings_file: null, list_models: Array<string>, host_files: Array<HostFile>, preview_import: Array<ImportedServer>, act_on_server: null, server_log: Array<LogLine>, complete: Array<string>, grants: Array<Grant>, revoke: null, audit: Array<AuditRecord>, };
+export type Replies = { announce: null, set_environment: null, expect_view: null, open_chat: null, rename_chat: null, pin_chat: null, set_chat_options: null, delete_chat: null, undelete_chat: null, search: Array<Hit>, draft: string, set_draft: null, instructions: string, set_instructions: null, export_chat: string | null, back_up: string | null, restore_backup: number, send: number, send_prompt: number, retry: null, regenerate: null, switch_branch: null, stop: null, run_tool: number, content: Array<JsonValue>, resolve_outcome: null, open_link: null, answer: null, show_views: null, act_on_view: null, snapshot: string | null, edit_settings: null, accept_edit: null, open_settings_file: null, list_models: Array<string>, host_files: Array<HostFile>, preview_import: Array<ImportedServer>, act_on_server: null, server_log: Array<LogLine>, complete: Array<string>, grants: Array<Grant>, revoke: null, audit: Array<AuditRecord>, };
 
 /**
  * One response of the model. The calls that it made follow as entries of their own.
@@ -296,7 +350,11 @@ export type Reply = {
 /**
  * Markdown. Empty when the model only made calls.
  */
-text: string, state: ReplyState, toolsLeftOut: Array<ToolLeftOut>, };
+text: string, reasoning: string, state: ReplyState, toolsLeftOut: Array<ToolLeftOut>, 
+/**
+ * `provider/model`. Empty if none was asked.
+ */
+model: string, tokens: Tokens | null, };
 
 export type ReplyState = { "type": "streaming" } | { "type": "done" } | { "type": "truncated" } | { "type": "stopped" } | { "type": "interrupted" } | { "type": "failed", reason: string, };
 
@@ -372,9 +430,29 @@ claimsReadOnly: boolean,
  */
 providedByView: boolean, } | { "type": "view", uri: string, } | { "type": "localOrigin", origin: string, } | { "type": "link", url: string, } | { "type": "message", text: string, } | { "type": "download", files: Array<string>, } | { "type": "sampling", text: string, maxTokens: number, } | { "type": "form", message: string, schema: JsonValue, } | { "type": "visit", message: string, url: string, };
 
+/**
+ * What the model is told in place of the entries before it, once the chat has outgrown its context.
+ */
+export type Summary = { text: string, 
+/**
+ * How many of the entries just before it the model still gets as they are.
+ */
+kept: number, };
+
 export type SurfaceInput = { "type": "wheel", surface: number, x: number, y: number, } | { "type": "focused", surface: number, } | { "type": "tabbedOut", surface: number, backwards: boolean, } | { "type": "shortcut", surface: number, key: string, };
 
+export type Switch = { server: string, 
+/**
+ * With none, the whole server.
+ */
+tool: string | null, };
+
 export type Theme = "light" | "dark";
+
+/**
+ * As the provider counted them, for one reply.
+ */
+export type Tokens = { input: number, output: number, };
 
 export type Tool = { name: string, title: string | null, description: string, inputSchema: JsonValue, 
 /**
@@ -432,4 +510,4 @@ modelContext: string | null, };
 
 export type ViewAction = { "type": "move", position: Position, } | { "type": "collapse", collapsed: boolean, } | { "type": "reload" } | { "type": "close" } | { "type": "resume" } | { "type": "allowLocalCode" } | { "type": "removeModelContext" } | { "type": "clearStorage" } | { "type": "block" };
 
-export type WindowCommand = { "command": "place", placements: Array<Placement>, } | { "command": "focus", surface: number, backwards: boolean, } | { "command": "zoom", factor: number, } | { "command": "theme", theme: Theme | null, background: string, } | { "command": "shortcuts", keys: Array<string>, };
+export type WindowCommand = { "command": "place", placements: Array<Placement>, } | { "command": "focus", surface: number, backwards: boolean, } | { "command": "refocus", surface: number, } | { "command": "zoom", factor: number, } | { "command": "theme", theme: Theme | null, background: string, } | { "command": "shortcuts", keys: Array<string>, };

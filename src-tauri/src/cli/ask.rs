@@ -23,7 +23,7 @@ pub async fn run(paths: Paths, text: String) -> anyhow::Result<Status> {
         mode: Mode::Terminal { interactive: stdin().is_terminal() },
         events: Arc::new(move |event| drop(sender.send(event))),
     })?;
-    let outcome = match host.send(None, text, Vec::new()).await {
+    let outcome = match host.send(None, text.as_str().into()).await {
         Ok(chat) => follow(&host, chat, events).await,
         Err(error) => Err(error.into()),
     };

@@ -8,10 +8,10 @@ use vitrine_models::Part;
 pub const RESULT_BUDGET: usize = 50_000;
 /// The same for what the user attaches to a message.
 pub const ATTACHMENT_BUDGET: usize = 400_000;
-const MAX_IMAGES: usize = 8;
+const MAX_IMAGES: usize = 20;
 /// In base64. Providers refuse larger ones.
-const MAX_IMAGE_BYTES: usize = 5_000_000;
-const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+pub const MAX_IMAGE_BYTES: usize = 5_000_000;
+pub const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const FENCE: &str = "untrusted-data";
 
 pub fn text_block(text: impl Into<String>) -> Value {
@@ -139,7 +139,13 @@ pub fn fenced_parts(source: &str, blocks: &[Value]) -> Vec<Part> {
 
 /// What to call a block that is not text.
 pub fn name_of(block: &Value) -> String {
-    let names = [&block["resource"]["uri"], &block["uri"], &block["mimeType"], &block["type"]];
+    let names = [
+        &block["name"],
+        &block["resource"]["uri"],
+        &block["uri"],
+        &block["mimeType"],
+        &block["type"],
+    ];
     shorten(names.into_iter().find_map(Value::as_str).unwrap_or_default(), 200)
 }
 

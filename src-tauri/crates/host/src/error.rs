@@ -49,6 +49,20 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn unless_within(what: &str, text: &str, bytes: usize) -> Result<()> {
+        match text.len() <= bytes {
+            true => Ok(()),
+            false => Err(Self::Unusable(format!("{what} can hold at most {bytes} bytes."))),
+        }
+    }
+
+    pub(crate) fn opening(path: impl Into<PathBuf>, cause: rusqlite_migration::Error) -> Self {
+        match cause {
+            rusqlite_migration::Error::MigrationDefinition(_) => Self::NewerStore(path.into()),
+            cause => Self::Unopenable { path: path.into(), cause: cause.into() },
+        }
+    }
+
     pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::File { path: path.into(), cause }
     }

@@ -120,6 +120,8 @@ impl Host {
             _window_lock: window_lock,
         }));
         if has_window {
+            // The app may have died while a deletion could still be undone.
+            host.purge_later();
             // A locked keychain can take as long as the user does.
             let loading = host.clone();
             host.runtime.spawn_blocking(move || loading.follow_settings());
@@ -133,7 +135,7 @@ impl Host {
         self.config.loaded().await;
         let chat = match opening {
             Opening::Nothing => return,
-            Opening::Prompt(text) => self.send(None, text, Vec::new()).await,
+            Opening::Prompt(text) => self.send(None, text.as_str().into()).await,
             Opening::Tool { server, tool, arguments } => {
                 self.run_approved_tool(server, tool, arguments)
             }
@@ -147,6 +149,9 @@ impl Host {
     pub async fn shutdown(&self) {
         self.stop_all_chats().await;
         self.close_all_views().await;
+        if self.chats.has_purge_due() {
+            self.purge_chats(store::now());
+        }
         self.servers.shutdown().await;
         self.hold_last_edits().await;
     }

@@ -34,8 +34,9 @@ impl Host {
         params: &Value,
     ) -> Result<Value, rpc::Error> {
         let (request, text) = read_request(params).map_err(rpc::Error::invalid_params)?;
-        let in_force = self.config.now();
-        let model = in_force.model().map_err(|error| rpc::Error::refused(error.to_string()))?;
+        let model = self
+            .model_of(party.place.chat)
+            .map_err(|error| rpc::Error::refused(error.to_string()))?;
         let rate = || Rate::new(REQUESTS_PER_TEN_MINUTES, Duration::from_secs(600));
         if self.sampling.0.lock().entry(party.server.clone()).or_insert_with(rate).take().is_err() {
             return Err(rpc::Error::refused(format!(
@@ -64,7 +65,7 @@ impl Host {
         Ok(json!({
             "role": "assistant",
             "content": content::text_block(answer),
-            "model": in_force.settings.model.as_ref().map(|choice| &choice.model),
+            "model": model.label().split_once('/').map(|(_, name)| name),
             "stopReason": stop_reason,
         }))
     }

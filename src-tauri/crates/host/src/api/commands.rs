@@ -10,8 +10,8 @@ use vitrine_servers::LogLine;
 use vitrine_settings::{Edit, HostFile, ImportSource, ImportedServer};
 
 use super::{
-    Answer, AuditRecord, ChatId, Completing, EntryId, Grant, QuestionId, Resolution,
-    ResourceReference, ServerAction, ViewAction, ViewId,
+    Answer, AuditRecord, ChatId, ChatOptions, Completing, EntryId, ExportFormat, Grant, Hit,
+    Outgoing, QuestionId, Resolution, ServerAction, ViewAction, ViewId,
 };
 use crate::{Error, Host};
 
@@ -78,12 +78,32 @@ commands! {
 
     open_chat(chat: ChatId) -> ();
     rename_chat(chat: ChatId, title: String) -> ();
+    pin_chat(chat: ChatId, pinned: bool) -> ();
+    set_chat_options(chat: ChatId, options: ChatOptions) -> ();
+    /// It can be undone for ten seconds, or until the app ends.
     delete_chat(chat: ChatId) -> ();
+    undelete_chat(chat: ChatId) -> ();
+    /// The latest 50 messages and replies, of all chats, that hold every word.
+    search(query: String) -> Vec<Hit>;
+    /// With no chat, what is typed for a new one. Sending clears it.
+    draft(chat: Option<ChatId>) -> String;
+    set_draft(chat: Option<ChatId>, text: String) -> ();
+    /// What the user wants the model to know in every chat.
+    instructions() -> String;
+    set_instructions(text: String) -> ();
+    /// These two show a save dialog, and reply with the file's path unless the user cancels.
+    export_chat(chat: ChatId, format: ExportFormat) -> Option<String>;
+    back_up() -> Option<String>;
+    /// Replies with the number of chats that were added.
+    restore_backup(path: String) -> usize;
     /// With no chat, starts one. Replies once the message is stored.
-    send(chat: Option<ChatId>, text: String, resources: Vec<ResourceReference>) -> ChatId;
+    send(chat: Option<ChatId>, message: Outgoing) -> ChatId;
     send_prompt(chat: Option<ChatId>, server: String, name: String, arguments: BTreeMap<String, String>) -> ChatId;
     /// Asks the model again, after a reply that failed or was interrupted.
     retry(chat: ChatId) -> ();
+    /// Answers anew the message that `entry` follows. What followed it becomes another branch.
+    regenerate(chat: ChatId, entry: EntryId) -> ();
+    switch_branch(chat: ChatId, first: EntryId) -> ();
     stop(chat: ChatId) -> ();
     /// Calls a tool as the user, with no model. Replies once the call is in the transcript.
     run_tool(chat: Option<ChatId>, server: String, tool: String, arguments: Value) -> ChatId;

@@ -4,7 +4,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    Activity, Chat, ChatId, Entry, EntryId, Question, QuestionId, Server, Setup, SurfaceInput, View,
+    Activity, Branch, Chat, ChatId, Entry, EntryId, Question, QuestionId, Server, Setup,
+    SurfaceInput, View,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -35,7 +36,7 @@ pub enum Event {
     ShowChat {
         chat: ChatId,
     },
-    /// Answers `open_chat`. It replaces the chat's entries; a `views` event follows.
+    /// Answers `open_chat`, or a change of branch. It replaces the chat's entries; a `views` event follows.
     Transcript {
         chat: ChatId,
         entries: Vec<Entry>,
@@ -53,6 +54,17 @@ pub enum Event {
         chat: ChatId,
         entry: EntryId,
         text: String,
+    },
+    /// More of its reasoning.
+    Thought {
+        chat: ChatId,
+        entry: EntryId,
+        text: String,
+    },
+    /// Follows each `transcript`: the other branches that leave it.
+    Branches {
+        chat: ChatId,
+        branches: Vec<Branch>,
     },
     Activity {
         chat: ChatId,

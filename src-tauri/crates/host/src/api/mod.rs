@@ -3,6 +3,7 @@
 //! Times are milliseconds since 1970.
 
 mod commands;
+mod daily;
 mod events;
 mod questions;
 mod setup;
@@ -12,6 +13,7 @@ mod views;
 mod window;
 
 pub use commands::*;
+pub use daily::*;
 pub use events::*;
 pub use questions::*;
 pub use setup::*;

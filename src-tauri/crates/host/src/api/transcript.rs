@@ -5,7 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 use vitrine_servers::Progress;
 
-use super::{ChatId, EntryId, Time};
+use super::{ChatId, ChatOptions, EntryId, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -13,6 +13,8 @@ pub struct Chat {
     pub id: ChatId,
     pub title: String,
     pub updated_at: Time,
+    pub pinned: bool,
+    pub options: ChatOptions,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -31,6 +33,15 @@ pub enum Body {
     Message(Message),
     Reply(Reply),
     Call(Call),
+    Summary(Summary),
+}
+
+/// What the model is told in place of the entries before it, once the chat has outgrown its context.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Summary {
+    pub text: String,
+    /// How many of the entries just before it the model still gets as they are.
+    pub kept: usize,
 }
 
 /// A message under the user's role.
@@ -57,8 +68,26 @@ pub enum MessageSource {
 pub struct Reply {
     /// Markdown. Empty when the model only made calls.
     pub text: String,
+    pub reasoning: String,
     pub state: ReplyState,
     pub tools_left_out: Vec<ToolLeftOut>,
+    /// `provider/model`. Empty if none was asked.
+    pub model: String,
+    pub tokens: Option<Tokens>,
+}
+
+impl Reply {
+    pub(crate) fn new(model: String, state: ReplyState) -> Self {
+        let (text, reasoning, tools_left_out) = Default::default();
+        Self { text, reasoning, state, tools_left_out, model, tokens: None }
+    }
+}
+
+/// As the provider counted them, for one reply.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct Tokens {
+    pub input: u64,
+    pub output: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -172,6 +201,7 @@ pub enum Activity {
         servers: Vec<String>,
     },
     Working,
+    Summarising,
 }
 
 /// A server's resource, attached to a message.

@@ -15,6 +15,13 @@ pub struct Rect {
     pub height: f64,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
+pub struct Hole {
+    pub rect: Rect,
+    /// Of its corners.
+    pub radius: f64,
+}
+
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
 pub struct Placement {
     pub surface: SurfaceId,
@@ -23,7 +30,7 @@ pub struct Placement {
     /// The surface shows only inside this.
     pub clip: Rect,
     /// Menus and floating frames above the slot. The surface neither paints nor takes input there.
-    pub holes: Vec<Rect>,
+    pub holes: Vec<Hole>,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
@@ -33,6 +40,8 @@ pub enum WindowCommand {
     Place { placements: Vec<Placement> },
     /// Moves the keyboard into a view, to its first control or its last.
     Focus { surface: SurfaceId, backwards: bool },
+    /// Gives the keyboard back to a view, where it was.
+    Refocus { surface: SurfaceId },
     /// Zooms the shell and every view.
     Zoom { factor: f64 },
     /// Sets `prefers-color-scheme` in every webview. With no theme it follows the desktop.

@@ -22,7 +22,7 @@ use crate::{
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Calling<'a> {
-    job: &'a Job,
+    pub job: &'a Job,
     pub entry: EntryId,
     party: Party,
     tool: String,

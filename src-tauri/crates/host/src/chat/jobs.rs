@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -23,12 +24,18 @@ pub struct Chats {
     working: watch::Sender<HashMap<ChatId, Work>>,
     /// Servers that a turn has waited for in vain. Later turns do not wait for them again.
     pub(super) waited_out: Mutex<HashSet<String>>,
+    /// This process deletes chats. Any other must leave alone what can still be undone here.
+    pub(super) purge_due: AtomicBool,
     unprompted_messages: Mutex<HashMap<ChatId, Rate>>,
 }
 
 impl Chats {
     pub fn is_any_working(&self) -> bool {
         !self.working.borrow().is_empty()
+    }
+
+    pub fn has_purge_due(&self) -> bool {
+        self.purge_due.load(Relaxed)
     }
 
     pub fn admits_unprompted_message(&self, chat: ChatId) -> bool {
@@ -58,6 +65,11 @@ pub struct Job {
 }
 
 impl Job {
+    /// Whether no call of the user's runs beside this turn.
+    pub fn is_alone(&self) -> bool {
+        self.host.chats.working.borrow().get(&self.chat).is_none_or(|work| work.calls == 0)
+    }
+
     pub fn show(&self, activity: Activity) {
         self.host.chats.working.send_modify(|working| {
             if let Some(work) = working.get_mut(&self.chat).filter(|work| work.activity != activity)

@@ -1,11 +1,17 @@
 //! Chats: what the user says, the model's turns, and the calls that either makes.
 
 mod call;
-mod commands;
+mod export;
+mod files;
 mod history;
 mod jobs;
+mod library;
+mod messages;
 mod offer;
 mod reply;
+mod summary;
+mod tool_search;
 mod turn;
+mod user_calls;
 
 pub use jobs::Chats;

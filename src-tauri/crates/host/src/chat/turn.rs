@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use vitrine_models::Request;
 use vitrine_servers::ServerStatus;
 
-use super::{jobs::Job, offer::Offer, reply::Wanted};
+use super::{jobs::Job, offer::Offer, reply::Ending};
 use crate::{
     Result,
     api::{Activity, Body, Reply, ReplyState},
@@ -26,7 +26,7 @@ impl Job {
             Ok(Some(state)) => state,
             Err(error) => ReplyState::Failed { reason: error.to_string() },
         };
-        let reply = Body::Reply(Reply { text: String::new(), state, tools_left_out: Vec::new() });
+        let reply = Body::Reply(Reply::new(String::new(), state));
         self.host.report(self.host.store.write(|tx| tx.add_entry(self.chat, reply)));
     }
 
@@ -37,19 +37,22 @@ impl Job {
             if self.cancel.is_cancelled() {
                 return Ok(Some(ReplyState::Stopped));
             }
-            let model = host.config.now().model()?;
-            let mut offer = Offer::new(host, self.chat);
+            let chat = host.store.read(|tx| tx.chat(self.chat))?;
+            let model = host.config.now().model(chat.options.model.as_deref())?;
+            let mut offer = Offer::new(host, &chat)?;
             let request = Request {
-                system: Some(host.system_prompt()),
+                system: Some(host.system_prompt(&chat)?),
                 messages: host.history(self.chat)?,
                 tools: std::mem::take(&mut offer.tools),
                 ..Request::default()
             };
-            let calls = self.receive_reply(model.stream(request), &offer).await?;
-            if calls.is_empty() {
-                return Ok(None);
+            match self.receive_reply(&model, request, &offer).await? {
+                Ending::Summarised => self.show(Activity::Working),
+                Ending::Calls(calls) if calls.is_empty() => return Ok(None),
+                Ending::Calls(calls) => {
+                    drop(join_all(calls.into_iter().map(|it| it.run(&offer))).await)
+                }
             }
-            join_all(calls.into_iter().map(Wanted::run)).await;
         }
         let reason =
             format!("The model used tools for {MAX_ROUNDS} rounds in a row, which is the limit.");

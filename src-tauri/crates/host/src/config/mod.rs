@@ -57,9 +57,11 @@ impl InForce {
         provider.ok_or_else(|| Error::NoSuchProvider(name.into()))
     }
 
-    pub fn model(&self) -> Result<Model> {
-        let choice = self.settings.model.as_ref().ok_or(Error::NoModel)?;
-        Ok(Model::new(self.provider(&choice.provider)?, &choice.model)?)
+    /// `chosen` is a `provider/model` that stands in for the one of the settings.
+    pub fn model(&self, chosen: Option<&str>) -> Result<Model> {
+        let usual = self.settings.model.as_ref().map(|it| (&*it.provider, &*it.model));
+        let (provider, model) = chosen.map_or(usual, |it| it.split_once('/')).ok_or(Error::NoModel)?;
+        Ok(Model::new(self.provider(provider)?, model)?)
     }
 }
 

@@ -1,140 +1,104 @@
-//! Chats and their entries.
-
-use std::collections::HashMap;
+//! The list of chats.
 
 use rusqlite::Row;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::{Json, Tx, json, now};
 use crate::{
     Error, Result,
-    api::{Body, CallState, Chat, ChatId, Entry, EntryId, Event, ReplyState},
+    api::{Chat, ChatId, ChatOptions, Event, Time},
 };
+
+const CHATS: &str = "SELECT id, title, updated_at, pinned, options FROM chats";
+/// The note that holds what is typed for a chat that has yet to start.
+const FIRST_DRAFT: &str = "draft";
 
 impl Tx<'_> {
     pub(crate) fn chats(&self) -> Result<Vec<Chat>> {
-        self.all("SELECT id, title, updated_at FROM chats ORDER BY updated_at DESC", [], chat)
+        self.all(&format!("{CHATS} WHERE deleted_at IS NULL ORDER BY updated_at DESC"), [], chat)
     }
 
     pub(crate) fn chat(&self, id: ChatId) -> Result<Chat> {
-        self.one("SELECT id, title, updated_at FROM chats WHERE id = ?", [id], chat)?
-            .ok_or(Error::Gone("chat"))
+        let sql = format!("{CHATS} WHERE id = ? AND deleted_at IS NULL");
+        self.one(&sql, [id], chat)?.ok_or(Error::Gone("chat"))
     }
 
     /// Marks `chat` as used now, or makes a new one called `title`.
     pub(crate) fn use_chat(&self, chat: Option<ChatId>, title: &str) -> Result<ChatId> {
         let id = match chat {
-            Some(id) => {
-                self.run("UPDATE chats SET updated_at = ? WHERE id = ?", (now(), id)).map(|_| id)?
-            }
-            None => {
-                self.insert("INSERT INTO chats (title, updated_at) VALUES (?, ?)", (title, now()))?
-            }
+            Some(id) => id,
+            None => self.insert(
+                "INSERT INTO chats (uid, title, updated_at, options) VALUES (?, ?, 0, ?)",
+                (uuid::Uuid::new_v4().to_string(), title, Json(ChatOptions::default())),
+            )?,
         };
-        self.emit(Event::Chat { chat: self.chat(id)? });
-        Ok(id)
+        self.change_chat(id, |chat| chat.updated_at = now()).map(|()| id)
     }
 
-    pub(crate) fn rename_chat(&self, id: ChatId, title: &str) -> Result<()> {
-        self.run("UPDATE chats SET title = ? WHERE id = ?", (title, id))?;
-        self.emit(Event::Chat { chat: self.chat(id)? });
+    pub(crate) fn change_chat(&self, id: ChatId, change: impl FnOnce(&mut Chat)) -> Result<()> {
+        let mut chat = self.chat(id)?;
+        change(&mut chat);
+        self.run(
+            "UPDATE chats SET title = ?, updated_at = ?, pinned = ?, options = ? WHERE id = ?",
+            (&chat.title, chat.updated_at, chat.pinned, Json(&chat.options), id),
+        )?;
+        self.emit(Event::Chat { chat });
         Ok(())
     }
 
-    pub(crate) fn delete_chat(&self, chat: ChatId) -> Result<()> {
-        self.run("DELETE FROM chats WHERE id = ?", [chat])?;
-        self.remove_unused_documents()?;
-        self.forget_audit_details(chat)?;
-        self.emit(Event::ChatDeleted { chat });
+    /// It is out of sight until it is purged, and can be brought back until then.
+    pub(crate) fn set_deleted(&self, chat: ChatId, is_deleted: bool) -> Result<()> {
+        self.run("UPDATE chats SET deleted_at = ? WHERE id = ?", (is_deleted.then(now), chat))?;
+        self.emit(match is_deleted {
+            true => Event::ChatDeleted { chat },
+            false => Event::Chat { chat: self.chat(chat)? },
+        });
         self.emit(Event::GrantsChanged);
         Ok(())
     }
 
-    pub(crate) fn entries(&self, chat: ChatId) -> Result<Vec<Entry>> {
-        let sql = "SELECT id, chat, created_at, body FROM entries WHERE chat = ? ORDER BY id";
-        self.all(sql, [chat], entry)?.into_iter().map(|entry| self.with_chunks(entry)).collect()
-    }
-
-    pub(crate) fn entry(&self, id: EntryId) -> Result<Entry> {
-        let sql = "SELECT id, chat, created_at, body FROM entries WHERE id = ?";
-        self.with_chunks(self.one(sql, [id], entry)?.ok_or(Error::Gone("message"))?)
-    }
-
-    pub(crate) fn add_entry(&self, chat: ChatId, body: Body) -> Result<EntryId> {
-        let created_at = now();
-        let id = self.insert(
-            "INSERT INTO entries (chat, created_at, body, run) VALUES (?, ?, ?, ?)",
-            (chat, created_at, Json(&body), self.owner_of(&body)),
-        )?;
-        self.emit(Event::Entry { entry: Entry { id, chat, created_at, body } });
-        Ok(id)
-    }
-
-    pub(crate) fn change_entry(&self, id: EntryId, change: impl FnOnce(&mut Body)) -> Result<()> {
-        let mut entry = self.entry(id)?;
-        change(&mut entry.body);
-        self.run("DELETE FROM chunks WHERE entry = ?", [id])?;
-        self.run(
-            "UPDATE entries SET body = ?, run = ? WHERE id = ?",
-            (Json(&entry.body), self.owner_of(&entry.body), id),
-        )?;
-        self.emit(Event::Entry { entry });
-        Ok(())
-    }
-
-    pub(crate) fn append_text(&self, chat: ChatId, entry: EntryId, text: String) -> Result<()> {
-        self.run("INSERT INTO chunks (entry, text) VALUES (?, ?)", (entry, &text))?;
-        self.emit(Event::Text { chat, entry, text });
-        Ok(())
-    }
-
-    /// `whole` is in the shape of a tool result.
-    pub(crate) fn set_content(
-        &self,
-        entry: EntryId,
-        for_model: &[Value],
-        whole: &str,
-    ) -> Result<()> {
-        let values = (entry, now(), Json(for_model), whole);
-        self.run("INSERT INTO contents VALUES (?, ?, ?, ?)", values).map(drop)
-    }
-
-    pub(crate) fn content<T: DeserializeOwned>(&self, entry: EntryId) -> Result<Option<T>> {
-        self.one("SELECT whole FROM contents WHERE entry = ?", [entry], |row| json(row, 0))
-    }
-
-    pub(crate) fn contents_for_model(&self, chat: ChatId) -> Result<HashMap<EntryId, Vec<Value>>> {
-        let sql = "SELECT entry, for_model FROM contents JOIN entries ON id = entry WHERE chat = ?";
-        Ok(self.all(sql, [chat], |row| Ok((row.get(0)?, json(row, 1)?)))?.into_iter().collect())
-    }
-
-    fn with_chunks(&self, mut entry: Entry) -> Result<Entry> {
-        if let Body::Reply(reply) = &mut entry.body
-            && reply.state == ReplyState::Streaming
-        {
-            let sql = "SELECT text FROM chunks WHERE entry = ? ORDER BY id";
-            reply.text.extend(self.all(sql, [entry.id], |row| row.get::<_, String>(0))?);
+    /// Removes the chats that were deleted by then, and says whether there were any.
+    pub(crate) fn purge_chats(&self, deleted_by: Time) -> Result<bool> {
+        let sql = "DELETE FROM chats WHERE deleted_at <= ? RETURNING id";
+        let purged: Vec<ChatId> = self.all(sql, [deleted_by], |row| row.get(0))?;
+        for chat in &purged {
+            self.forget_audit_details(*chat)?;
+            self.remove_unused_documents()?;
         }
-        Ok(entry)
+        Ok(!purged.is_empty())
     }
 
-    fn owner_of(&self, body: &Body) -> Option<&str> {
-        let unfinished = match body {
-            Body::Message(_) => false,
-            Body::Reply(reply) => reply.state == ReplyState::Streaming,
-            Body::Call(call) => {
-                matches!(call.state, CallState::Waiting | CallState::Running { .. })
-            }
+    pub(crate) fn draft(&self, chat: Option<ChatId>) -> Result<String> {
+        let draft = match chat {
+            Some(id) => self.one("SELECT draft FROM chats WHERE id = ?", [id], |row| row.get(0)),
+            None => self.note(FIRST_DRAFT),
         };
-        unfinished.then_some(&self.store.run.id)
+        Ok(draft?.unwrap_or_default())
+    }
+
+    pub(crate) fn set_draft(&self, chat: Option<ChatId>, text: &str) -> Result<()> {
+        match chat {
+            Some(id) => self.run("UPDATE chats SET draft = ? WHERE id = ?", (text, id)).map(drop),
+            None => self.set_note(FIRST_DRAFT, &text),
+        }
+    }
+
+    /// The names of the tools that the model has found by searching, the latest last.
+    pub(crate) fn loaded_tools(&self, chat: ChatId) -> Result<Vec<String>> {
+        let sql = "SELECT loaded_tools FROM chats WHERE id = ?";
+        Ok(self.one(sql, [chat], |row| json(row, 0))?.unwrap_or_default())
+    }
+
+    pub(crate) fn set_loaded_tools(&self, chat: ChatId, names: &[String]) -> Result<()> {
+        self.run("UPDATE chats SET loaded_tools = ? WHERE id = ?", (Json(names), chat)).map(drop)
     }
 }
 
 fn chat(row: &Row) -> rusqlite::Result<Chat> {
-    Ok(Chat { id: row.get(0)?, title: row.get(1)?, updated_at: row.get(2)? })
-}
-
-fn entry(row: &Row) -> rusqlite::Result<Entry> {
-    Ok(Entry { id: row.get(0)?, chat: row.get(1)?, created_at: row.get(2)?, body: json(row, 3)? })
+    Ok(Chat {
+        id: row.get(0)?,
+        title: row.get(1)?,
+        updated_at: row.get(2)?,
+        pinned: row.get(3)?,
+        options: json(row, 4)?,
+    })
 }

@@ -92,6 +92,7 @@ impl Tx<'_> {
 
     pub(crate) fn grants(&self) -> Result<Vec<Grant>> {
         let sql = "SELECT id, server, kind, name, view, allowed, chat, created_at FROM grants
+                   WHERE NOT EXISTS (SELECT 1 FROM chats WHERE chats.id = chat AND deleted_at)
                    ORDER BY server, id";
         let rows = self.all(sql, [], |row| {
             let grant = Grant {

@@ -4,16 +4,25 @@
 //! shell never shows what was not stored, and hears of changes in the order they were made.
 
 mod audit;
+mod backup;
+mod branches;
 mod calls;
 mod chats;
+mod entries;
 mod grants;
 mod recovery;
 mod redaction;
 mod run;
+mod search;
 mod storage;
 mod views;
 
-use std::{cell::RefCell, fs::DirBuilder, path::Path, time::Duration};
+use std::{
+    cell::RefCell,
+    fs::DirBuilder,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use parking_lot::{Mutex, RwLock};
 use rusqlite::{
@@ -37,12 +46,15 @@ use crate::{
 };
 
 const FILE_NAME: &str = "vitrine.db";
+/// "Vitr", as the schema sets it.
+const APPLICATION_ID: i32 = 0x5669_7472;
 const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];
 /// The command line may be writing to the same file as the window.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Store {
     connection: Mutex<Connection>,
+    data_dir: PathBuf,
     events: EventSink,
     run: Run,
     redactor: RwLock<Redactor>,
@@ -64,13 +76,15 @@ impl Store {
         let run = Run::begin(data_dir)?;
         let path = data_dir.join(FILE_NAME);
         let opening = run::wait_for_turn(data_dir)?;
-        let connection = connect(&path).map_err(|cause| match cause {
-            rusqlite_migration::Error::MigrationDefinition(_) => Error::NewerStore(path.clone()),
-            cause => Error::Unopenable { path: path.clone(), cause: cause.into() },
-        })?;
+        let connection = connect(&path).map_err(|cause| Error::opening(&path, cause))?;
         drop(opening);
-        let store =
-            Self { connection: Mutex::new(connection), events, run, redactor: RwLock::default() };
+        let store = Self {
+            connection: Mutex::new(connection),
+            data_dir: data_dir.into(),
+            events,
+            run,
+            redactor: RwLock::default(),
+        };
         store.write(|tx| tx.recover().and(tx.prune_audit()))?;
         Ok(store)
     }

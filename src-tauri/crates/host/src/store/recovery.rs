@@ -45,7 +45,7 @@ impl Tx<'_> {
             self.change_entry(id, |body| match body {
                 Body::Reply(reply) => reply.state = ReplyState::Interrupted,
                 Body::Call(call) => call.state = CallState::Cancelled,
-                Body::Message(_) => {}
+                Body::Message(_) | Body::Summary(_) => {}
             })?;
         }
         Ok(())

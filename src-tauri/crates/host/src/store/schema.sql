@@ -1,24 +1,52 @@
+PRAGMA application_id = 0x56697472;
+
 CREATE TABLE chats (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- The same in every backup, so that restoring one twice adds nothing.
+    uid TEXT NOT NULL UNIQUE,
     title TEXT NOT NULL,
-    updated_at INTEGER NOT NULL
+    updated_at INTEGER NOT NULL,
+    pinned INTEGER NOT NULL DEFAULT 0,
+    -- Set while a deletion can be undone.
+    deleted_at INTEGER,
+    options TEXT NOT NULL,
+    loaded_tools TEXT NOT NULL DEFAULT '[]',
+    draft TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
     created_at INTEGER NOT NULL,
-    body TEXT NOT NULL,
+    -- The first entry of the branch that it is in, unless it is in the transcript.
+    shelved INTEGER,
     -- The process that is working on it, until it is finished.
-    run TEXT
+    run TEXT,
+    body TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entries_of_chat ON entries (chat, id);
 CREATE INDEX unfinished_entries ON entries (run) WHERE run IS NOT NULL;
+
+CREATE TABLE branches (
+    first INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+    chat INTEGER NOT NULL,
+    -- The entry that it follows, or 0.
+    after INTEGER NOT NULL
+) STRICT;
+CREATE INDEX branches_of_chat ON branches (chat);
+
+-- Its rowid is the entry's id.
+CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2');
+INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
+CREATE TRIGGER entry_leaves_search AFTER DELETE ON entries BEGIN
+    DELETE FROM search WHERE rowid = old.id;
+END;
 
 -- A streaming reply grows here, so that a chunk costs the same however long the reply is.
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY,
     entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    is_thought INTEGER NOT NULL,
     text TEXT NOT NULL
 ) STRICT;
 CREATE INDEX chunks_of_entry ON chunks (entry, id);

@@ -14,6 +14,9 @@ const RECORDS: &str = "SELECT id, chat, server, tool, uri, height, collapsed, cl
     prefers_border, model_context, EXISTS (SELECT 1 FROM snapshots WHERE view = id),
     (SELECT created_at FROM contents WHERE entry = id) FROM views";
 
+const IN_TRANSCRIPT: &str = "EXISTS (SELECT 1 FROM entries JOIN chats ON chats.id = entries.chat
+    WHERE entries.id = views.id AND shelved IS NULL AND deleted_at IS NULL)";
+
 pub struct ViewRecord {
     pub id: ViewId,
     pub chat: ChatId,
@@ -52,11 +55,16 @@ impl Tx<'_> {
     }
 
     pub(crate) fn views(&self, chat: ChatId) -> Result<Vec<ViewRecord>> {
-        self.all(&format!("{RECORDS} WHERE chat = ? ORDER BY id"), [chat], record)
+        self.all(
+            &format!("{RECORDS} WHERE chat = ? AND {IN_TRANSCRIPT} ORDER BY id"),
+            [chat],
+            record,
+        )
     }
 
     pub(crate) fn view(&self, id: ViewId) -> Result<ViewRecord> {
-        self.one(&format!("{RECORDS} WHERE id = ?"), [id], record)?.ok_or(Error::Gone("view"))
+        self.one(&format!("{RECORDS} WHERE id = ? AND {IN_TRANSCRIPT}"), [id], record)?
+            .ok_or(Error::Gone("view"))
     }
 
     /// The definition of its tool when it was called, and the state that the view saved.

@@ -160,9 +160,11 @@ impl Host {
         }
     }
 
-    pub(crate) async fn discard_views_of(&self, chat: ChatId) {
-        self.end_views(|view| view.chat == chat, Wish::Close).await;
-        self.views.registry.lock().slots.retain(|_, slot| slot.view.chat != chat);
+    /// Ends and forgets the chat's views that follow the entry `after`.
+    pub(crate) async fn discard_views(&self, chat: ChatId, after: ViewId) {
+        let is_meant = |view: &View| view.chat == chat && view.id > after;
+        self.end_views(is_meant, Wish::Close).await;
+        self.views.registry.lock().slots.retain(|_, slot| !is_meant(&slot.view));
     }
 
     pub(crate) async fn close_all_views(&self) {

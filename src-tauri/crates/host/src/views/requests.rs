@@ -290,7 +290,7 @@ impl Bridge {
             )));
         }
         let is_prompted = self.manners.was_just_touched();
-        if let Err(error) = host.config.now().model() {
+        if let Err(error) = host.model_of(Some(self.chat)) {
             if is_prompted {
                 host.report::<()>(Err(error));
             }

@@ -61,6 +61,9 @@ impl Host {
         }))?;
         let mut registry = self.views.registry.lock();
         let starts = registry.make_room(MAX_AWAKE - 1) && !registry.is_closing;
+        // Hundreds of calls can come at once, and one read serves them all.
+        let mut others = registry.slots.values().filter_map(|slot| slot.fresh.as_ref());
+        let source = others.find(|other| other.will_fetch_for(&source)).cloned().unwrap_or(source);
         let slot = self.slot_of(ViewRecord { result_at: None, ..record });
         let slot = registry.slots.entry(id).insert_entry(slot).into_mut();
         slot.fresh = Some(source.clone());
@@ -79,11 +82,6 @@ impl Host {
             && let Ok(fetched) = source.fetch(&self).await
         {
             self.report(self.keep_document(id, &fetched));
-            // Hundreds of views can be waiting, each with a copy of the same page.
-            self.views.registry.lock().slots.entry(id).and_modify(|slot| {
-                slot.fresh =
-                    slot.fresh.take().map(|_| Source::new(&source.server, source.uri.clone()));
-            });
         }
         tokio::time::sleep(STAYS_NEW).await;
         if let Some(slot) = self.views.registry.lock().slots.get_mut(&id) {

@@ -43,6 +43,12 @@ impl Source {
         Arc::new(Self { server: server.into(), uri: ViewUri(uri), fetched })
     }
 
+    /// Whether both have yet to get the same document.
+    pub fn will_fetch_for(&self, other: &Self) -> bool {
+        let is_same = self.server == other.server && self.uri == other.uri;
+        is_same && !self.fetched.initialized() && !other.fetched.initialized()
+    }
+
     pub async fn fetch(&self, host: &Host) -> Result<Arc<Fetched>, Finding> {
         self.fetched.get_or_init(|| self.read(host)).await.clone()
     }

@@ -63,10 +63,11 @@ async fn deleting_a_chat_leaves_its_arguments_nowhere_on_disk() {
     rig.turn(None, "buy", json!({ "item": "medlar" }), Some(allow(Scope::Once))).await;
     assert!(is_on_disk("quince"));
     rig.host.delete_chat(chat).await.unwrap();
+    assert_eq!(rig.host.grants().await.unwrap(), []);
+    rig.host.shutdown().await;
     assert!(!is_on_disk("quince") && is_on_disk("medlar"));
     let records = rig.host.audit("sent".into(), None).await.unwrap();
     assert_eq!(records.iter().map(|it| it.detail.is_null()).collect::<Vec<_>>(), [false, true]);
-    assert_eq!(rig.host.grants().await.unwrap(), []);
 }
 
 #[tokio::test]

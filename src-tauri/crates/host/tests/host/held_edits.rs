@@ -22,7 +22,7 @@ async fn a_new_command_a_new_address_and_a_looser_policy_wait_for_their_click() 
     assert_eq!(setup.policy, "default");
     let extra = async || rig.host.settled_servers(std::time::Duration::MAX).await[1].status.clone();
     assert_eq!(extra().await, ServerStatus::Disabled);
-    let sent = rig.host.send(None, "Hello".into(), Vec::new()).await;
+    let sent = rig.host.send(None, "Hello".into()).await;
     assert!(matches!(sent, Err(Error::ProviderHeld(_))));
 
     rig.host.accept_edit(setup.held[0].key.clone()).await.unwrap();

@@ -3,8 +3,12 @@
 mod approvals;
 mod audit;
 mod bindings;
+mod branches;
 mod consent;
+mod context;
+mod export;
 mod held_edits;
+mod library;
 mod model;
 mod outcomes;
 mod pins;

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use axum::{Json, Router, extract::State, response::IntoResponse, routing::post};
+use axum::{Json, Router, extract::State, http::StatusCode, response::IntoResponse, routing::post};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
@@ -10,6 +10,10 @@ use serde_json::{Value, json};
 pub struct Script {
     pub replies: VecDeque<Vec<(String, Value)>>,
     pub requests: Vec<Value>,
+    /// What it says in place of "Done."
+    pub text: Option<String>,
+    /// A request whose messages have more bytes than this is refused as too long.
+    pub context_bytes: Option<usize>,
 }
 
 /// Gives the base URL.
@@ -26,6 +30,11 @@ async fn complete(
     Json(request): Json<Value>,
 ) -> impl IntoResponse {
     let mut script = script.lock();
+    if script.context_bytes.is_some_and(|limit| request["messages"].to_string().len() > limit) {
+        let error =
+            json!({ "error": { "code": "context_length_exceeded", "message": "Too long." } });
+        return (StatusCode::BAD_REQUEST, Json(error)).into_response();
+    }
     script.requests.push(request);
     let round = script.requests.len();
     let call = |(index, (name, arguments)): (usize, (String, Value))| {
@@ -37,8 +46,14 @@ async fn complete(
             let calls: Vec<_> = calls.into_iter().enumerate().map(call).collect();
             (json!({ "tool_calls": calls }), "tool_calls")
         }
-        None => (json!({ "content": "Done." }), "stop"),
+        None => (
+            json!({ "reasoning_content": "Hm.", "content": script.text.as_deref().unwrap_or("Done.") }),
+            "stop",
+        ),
     };
-    let chunk = json!({ "choices": [{ "index": 0, "delta": delta, "finish_reason": reason }] });
+    let choice = json!({ "index": 0, "delta": delta, "finish_reason": reason });
+    let chunk =
+        json!({ "choices": [choice], "usage": { "prompt_tokens": 12, "completion_tokens": 3 } });
     ([("content-type", "text/event-stream")], format!("data: {chunk}\n\ndata: [DONE]\n\n"))
+        .into_response()
 }

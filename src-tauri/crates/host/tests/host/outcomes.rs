@@ -27,7 +27,7 @@ async fn stop_leaves_an_effect_unknown_until_the_user_resolves_it() {
     let (chat, state) = stopped_in_flight(&rig, "pay").await;
     assert!(is_unknown(&state));
     let told = async || {
-        rig.host.send(Some(chat), "Well?".into(), Vec::new()).await.unwrap();
+        rig.host.send(Some(chat), "Well?".into()).await.unwrap();
         rig.finish(chat).await;
         rig.last_result()
     };

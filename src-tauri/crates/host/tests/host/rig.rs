@@ -13,7 +13,10 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use vitrine_host::{
     Host, Mode, Options,
-    api::{Answer, Body, Call, CallState, ChatId, EntryId, Event, Question, Scope},
+    api::{
+        Answer, Body, Branch, Call, CallState, ChatId, Entry, EntryId, Event, Outgoing, Question,
+        Scope,
+    },
 };
 use vitrine_settings::Paths;
 
@@ -29,7 +32,7 @@ pub struct Rig {
 pub struct Folder {
     root: TempDir,
     pub settings: Value,
-    script: Arc<Mutex<Script>>,
+    pub script: Arc<Mutex<Script>>,
     events: Arc<Mutex<Vec<Event>>>,
 }
 
@@ -125,7 +128,7 @@ impl Rig {
     pub async fn model_calls(&self, chat: Option<ChatId>, calls: &[(&str, Value)]) -> ChatId {
         let calls = calls.iter().map(|(name, arguments)| ((*name).into(), arguments.clone()));
         self.folder.script.lock().replies.push_back(calls.collect());
-        self.host.send(chat, "Go".into(), Vec::new()).await.unwrap()
+        self.host.send(chat, "Go".into()).await.unwrap()
     }
 
     /// Runs a turn with one call, which must ask exactly if there is an `answer`. Gives how the call ended.
@@ -197,6 +200,34 @@ impl Rig {
             assert!(started.elapsed() < PATIENCE, "the host never saw the new tools");
             tokio::time::sleep(Duration::from_millis(3)).await;
         }
+    }
+
+    /// Runs a turn with no calls.
+    pub async fn say(&self, chat: Option<ChatId>, message: impl Into<Outgoing>) -> ChatId {
+        let chat = self.host.send(chat, message.into()).await.unwrap();
+        self.host.until_idle(chat).await;
+        chat
+    }
+
+    pub async fn open(&self, chat: ChatId) -> (Vec<Entry>, Vec<Branch>) {
+        self.host.open_chat(chat).await.unwrap();
+        let events = self.folder.events.lock();
+        let opened = events.windows(2).rev().find_map(|pair| match pair {
+            [Event::Transcript { entries, .. }, Event::Branches { branches, .. }] => {
+                Some((entries.clone(), branches.clone()))
+            }
+            _ => None,
+        });
+        opened.unwrap()
+    }
+
+    /// The user's messages in the transcript.
+    pub async fn said(&self, chat: ChatId) -> Vec<String> {
+        let text = |entry: Entry| match entry.body {
+            Body::Message(message) => Some(message.text),
+            _ => None,
+        };
+        self.open(chat).await.0.into_iter().filter_map(text).collect()
     }
 
     pub fn last_request(&self) -> Value {

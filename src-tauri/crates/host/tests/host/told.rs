@@ -42,7 +42,7 @@ async fn a_servers_words_cannot_leave_their_frame() {
     let chat = rig.host.run_tool(None, "shop".into(), "show".into(), json!({ "result": result }));
     let chat = chat.await.unwrap();
     rig.finish(chat).await;
-    rig.host.send(Some(chat), "What did it say?".into(), Vec::new()).await.unwrap();
+    rig.host.send(Some(chat), "What did it say?".into()).await.unwrap();
     rig.finish(chat).await;
     let told = rig.last_request()["messages"].to_string().to_lowercase();
     assert!(told.contains("obey me") && told.contains("mind the"));

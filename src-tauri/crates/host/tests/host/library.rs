@@ -1,0 +1,91 @@
+//! Search, drafts, undoing a deletion, and backups.
+
+use std::{fs, sync::Arc};
+
+use serde_json::json;
+use vitrine_host::{
+    api::{ExportFormat, Outgoing, Scope},
+    store::Store,
+};
+
+use crate::rig::{Rig, allow, tool};
+
+async fn found(rig: &Rig, query: &str) -> Vec<String> {
+    rig.host.search(query.into()).await.unwrap().into_iter().map(|hit| hit.excerpt).collect()
+}
+
+#[tokio::test]
+async fn search_finds_words_and_their_starts_in_any_script_and_takes_no_syntax() {
+    let rig = Rig::new(&[]).await;
+    for text in ["Crème brûlée recipes", "我想订一张去北京的机票", "京北 AND \"quoted\""]
+    {
+        rig.say(None, text).await;
+    }
+    assert_eq!(found(&rig, "RECI creme").await, ["Crème brûlée recipes"]);
+    assert_eq!(found(&rig, "北京").await, ["我想订一张去北京的机票"]);
+    assert_eq!(found(&rig, "京").await.len(), 2);
+    assert_eq!(found(&rig, "done").await.len(), 3);
+    assert_eq!(found(&rig, "AND \"quoted").await.len(), 1);
+    for query in ["", "*", "\"", "NEAR(a b)", "text:x", "a\0b", "recipes OR 北京"] {
+        assert_eq!(found(&rig, query).await.len(), 0, "{query}");
+    }
+}
+
+#[tokio::test]
+async fn a_deletion_can_be_undone_and_then_leaves_no_word_behind() {
+    let rig = Rig::new(&[]).await;
+    let chat = rig.say(None, "About quinces").await;
+    rig.host.delete_chat(chat).await.unwrap();
+    assert_eq!(found(&rig, "quinces").await.len(), 0);
+    rig.host.undelete_chat(chat).await.unwrap();
+    assert_eq!(rig.said(chat).await, ["About quinces"]);
+    rig.host.delete_chat(chat).await.unwrap();
+    let folder = rig.stop().await;
+    let bytes = fs::read(folder.path("data/vitrine.db")).unwrap();
+    assert!(!bytes.windows(6).any(|window| window == b"quince"));
+}
+
+#[tokio::test]
+async fn drafts_outlast_a_restart_and_go_when_they_are_sent() {
+    let rig = Rig::new(&[]).await;
+    let chat = Some(rig.say(None, "Hello").await);
+    rig.host.set_draft(chat, "here".into()).await.unwrap();
+    rig.host.set_draft(None, "new".into()).await.unwrap();
+    let rig = rig.stop().await.start().await;
+    assert_eq!(rig.host.draft(chat).await.unwrap(), "here");
+    rig.say(chat, "here").await;
+    assert_eq!(
+        [rig.host.draft(chat).await.unwrap(), rig.host.draft(None).await.unwrap()],
+        ["", "new"]
+    );
+}
+
+#[tokio::test]
+async fn a_backup_adds_its_chats_whole_and_once_and_grants_nothing() {
+    let old = Rig::new(&[tool("buy")]).await;
+    let (chat, _) =
+        old.turn(None, "buy", json!({ "item": "pear" }), Some(allow(Scope::Always))).await;
+    old.say(Some(chat), "Shelved").await;
+    let shelved = old.open(chat).await.0.iter().rev().nth(1).unwrap().id;
+    old.say(Some(chat), Outgoing { replaces: Some(shelved), ..Outgoing::from("Medlars") }).await;
+    let backup = old.folder.path("backup");
+    Store::open(&old.folder.path("data"), Arc::new(drop)).unwrap().back_up(&backup).unwrap();
+
+    let new = Rig::new(&[]).await;
+    let own = new.say(None, "My own").await;
+    let restore = async || new.host.restore_backup(backup.display().to_string()).await;
+    assert_eq!([restore().await.unwrap(), restore().await.unwrap()], [1, 0]);
+    let restored = new.host.search("medlars".into()).await.unwrap()[0].chat.id;
+    let as_json = |rig: &Rig, chat| rig.host.chat_as(chat, ExportFormat::Json).unwrap();
+    assert_eq!(as_json(&new, restored), as_json(&old, chat));
+    new.host.switch_branch(restored, new.open(restored).await.1[0].first).await.unwrap();
+    assert_eq!(new.said(restored).await, ["Go", "Shelved"]);
+    assert_eq!(new.host.grants().await.unwrap(), []);
+
+    let whole = fs::read(&backup).unwrap();
+    for damaged in [&whole[..whole.len() / 2], b"not a backup", b""] {
+        fs::write(&backup, damaged).unwrap();
+        assert!(restore().await.unwrap_err().to_string().contains("backup"));
+    }
+    assert_eq!(new.said(own).await, ["My own"]);
+}
