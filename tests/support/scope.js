@@ -105,6 +105,10 @@ export class Scope {
     await until(`${describe(role, name)} to take the focus`, async () => (await element.states()).focused);
     await this.#input.press('ctrl+a', ...(text ? [] : ['BackSpace']));
     await this.#input.type(text);
+    // WebKit queues keys apart from clicks, so a click that follows could overtake them.
+    const letters = (words) => [...words.replace(/\s/g, '')].length;
+    const isTyped = async () => !(await element.exists()) || letters(await element.text()) >= letters(text);
+    await until(`${show(text)} to be typed`, isTyped);
     return element;
   }
 
