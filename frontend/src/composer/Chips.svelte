@@ -21,6 +21,7 @@
   }
 
   function removeContext(view: number) {
+    reading = null;
     actOnView(view, { type: 'removeModelContext' });
     focusComposer();
   }

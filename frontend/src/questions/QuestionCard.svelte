@@ -12,6 +12,7 @@
   import { screen } from '../state/screen.svelte';
   import { shortcuts } from '../state/shortcuts';
   import { Task } from '../state/task.svelte';
+  import { refocus } from '../surfaces/input';
   import { cover } from '../surfaces/placement';
   import { draftAnswer } from './answer.svelte';
   import Choices from './Choices.svelte';
@@ -46,8 +47,9 @@
   async function send(answer: Answer | null) {
     if (!answer || task.busy) return;
     if (!(await task.run(() => host('answer', { question: question.id, answer })))) return;
-    const view = cameFrom instanceof HTMLElement && cameFrom.matches('[data-surface]') && cameFrom.isConnected ? cameFrom : null;
-    (view ?? document.getElementById(COMPOSER_ID))?.focus({ preventScroll: true });
+    const surface = cameFrom instanceof HTMLElement && cameFrom.isConnected && cameFrom.dataset.surface;
+    if (surface) refocus(Number(surface));
+    else document.getElementById(COMPOSER_ID)?.focus({ preventScroll: true });
   }
 
   function allowLabel(scope: Scope): string {

@@ -45,7 +45,7 @@ export class ClickGuard {
       event.preventDefault();
       event.stopImmediatePropagation();
     };
-    const ignoreHeldKey = (event: KeyboardEvent) => event.repeat && event.key !== 'Tab' && event.preventDefault();
+    const ignoreHeldKey = (event: KeyboardEvent) => event.repeat && ['Enter', ' '].includes(event.key) && event.preventDefault();
 
     // Whatever moves it resizes one of its ancestors or scrolls. Anything else is caught at the press.
     const resizes = new ResizeObserver(checkPlace);

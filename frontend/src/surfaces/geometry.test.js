@@ -25,8 +25,9 @@ test('a sleeping view is visible but has nothing to place', () => {
 
 test('a cover cuts a hole in the layers below it alone', () => {
   const slots = [slotAt(100, { surface: 2, layer: Layer.pip }), slotAt(100)];
-  const placed = placements(slots, [{ layer: Layer.pip, rect: rect(700, 0, 50, 120) }]);
-  expect(placed.map(({ surface, holes }) => [surface, holes])).toEqual([[1, [rect(700, 100, 10, 20)]], [2, []]]);
+  const frame = { layer: Layer.pip, rect: rect(700, 0, 50, 120), radius: 8 };
+  const placed = placements(slots, [frame]);
+  expect(placed.map(({ surface, holes }) => [surface, holes])).toEqual([[1, [frame]], [2, []]]);
 });
 
 test('a slot scrolls under the header of its frame', () => {
@@ -38,7 +39,7 @@ test('wherever a menu meets what shows of a surface, there is a hole', () => {
   always(offset.map((y) => slotAt(y / 4)), fc.record({ x: fc.nat(700), y: fc.nat(700), width: length, height: length }), (slot, menu) => {
     const shown = intersection(slot.rect, slot.clip);
     const overlap = shown && intersection(shown, menu);
-    expect(placements([slot], [{ layer: Layer.top, rect: menu }])[0]?.holes ?? []).toEqual(overlap ? [overlap] : []);
+    expect(placements([slot], [{ layer: Layer.top, rect: menu }])[0]?.holes.map((hole) => hole.rect) ?? []).toEqual(overlap ? [menu] : []);
   });
 });
 

@@ -1,6 +1,6 @@
 /** Where surfaces go, given where things are. */
 
-import type { Placement, Rect } from '../host/bindings';
+import type { Hole, Placement, Rect } from '../host/bindings';
 
 /** What lies above what. A cover cuts a hole in every slot of a lower layer. */
 export const Layer = { page: 0, overPage: 1, pip: 2, top: 3 } as const;
@@ -20,9 +20,8 @@ export interface MeasuredSlot {
   ceiling: number;
 }
 
-export interface MeasuredCover {
+export interface MeasuredCover extends Hole {
   layer: number;
-  rect: Rect;
 }
 
 export function intersection(a: Rect, b: Rect): Rect | null {
@@ -52,7 +51,7 @@ export function placements(slots: MeasuredSlot[], covers: MeasuredCover[]): Plac
       if (surface === null) return [];
       const clip = belowCeiling(slot);
       const visible = intersection(rect, clip);
-      const holes = covers.flatMap((cover) => (visible && cover.layer > layer && intersection(cover.rect, visible)) || []);
+      const holes = covers.filter((cover) => visible && cover.layer > layer && intersection(cover.rect, visible));
       return { surface, slot: rect, clip, holes };
     });
 }

@@ -3,14 +3,18 @@
 import type { SurfaceInput } from '../host/bindings';
 import { nativeWindow } from '../host/door';
 import { attempt, screen } from '../state/screen.svelte';
-import { runShortcut } from '../state/shortcuts';
+import { runShortcut, shortcuts } from '../state/shortcuts';
 import { clipperOf, slotOf } from './placement';
 
 /** Set only while a press of Tab moves the focus. A slot also gets focus when the window does, and must keep it then. */
 let tabbing: { backwards: boolean } | null = null;
 
+/** The view in which a shortcut opened a dialog. */
+let interrupted: number | null = null;
+
 export function noteTab(event: KeyboardEvent): void {
-  if (event.key !== 'Tab') return;
+  // WebKitGTK has no name for the key that Shift+Tab makes.
+  if (event.key !== 'Tab' && event.code !== 'Tab') return;
   tabbing = { backwards: event.shiftKey };
   setTimeout(() => (tabbing = null));
 }
@@ -19,8 +23,22 @@ export function enterSurface(surface: number, backwards = false): void {
   attempt(nativeWindow({ command: 'focus', surface, backwards }));
 }
 
-export function enterSurfaceIfTabbing(surface: number): void {
+export function onSlotFocus(surface: number): void {
+  if (screen.dialog) return;
   if (tabbing) enterSurface(surface, tabbing.backwards);
+  else if (interrupted === surface) refocus(surface);
+  interrupted = null;
+}
+
+export function refocus(surface: number): void {
+  attempt(nativeWindow({ command: 'refocus', surface }));
+}
+
+function runShortcutFrom(surface: number, key: string): void {
+  runShortcut(key);
+  const { zoomIn, zoomOut, zoomReset } = shortcuts;
+  if (screen.dialog) interrupted = surface;
+  else if ([zoomIn, zoomOut, zoomReset].some(({ keys }) => keys.includes(key))) refocus(surface);
 }
 
 async function leave(slot: HTMLElement, backwards: boolean): Promise<void> {
@@ -33,7 +51,7 @@ async function leave(slot: HTMLElement, backwards: boolean): Promise<void> {
 }
 
 export function handleSurfaceInput(input: SurfaceInput): void {
-  if (input.type === 'shortcut') runShortcut(input.key);
+  if (input.type === 'shortcut') runShortcutFrom(input.surface, input.key);
   const slot = slotOf(input.surface);
   if (!slot) return;
   switch (input.type) {

@@ -4,7 +4,7 @@ import type { Attachment } from 'svelte/attachments';
 import type { Rect } from '../host/bindings';
 import { host, nativeWindow } from '../host/door';
 import { attempt } from '../state/screen.svelte';
-import { Layer, placements, visibleViews, type MeasuredSlot } from './geometry';
+import { Layer, placements, visibleViews, type MeasuredCover, type MeasuredSlot } from './geometry';
 
 interface Slot {
   view: number;
@@ -47,6 +47,10 @@ function measure([element, slot]: [HTMLElement, Slot]): MeasuredSlot {
   return { ...slot, rect: rectOf(element), clip, ceiling: cap?.getBoundingClientRect().bottom ?? -Infinity };
 }
 
+function measureCover([element, layer]: [HTMLElement, number]): MeasuredCover {
+  return { layer, rect: rectOf(element), radius: parseFloat(getComputedStyle(element).borderTopLeftRadius) || 0 };
+}
+
 function update(): void {
   // A virtualised row is invisible until it has been measured and put in its place.
   const laidOut = [...slots].filter(([element]) => getComputedStyle(element).visibility === 'visible').map(measure);
@@ -56,7 +60,7 @@ function update(): void {
 
 /** One command is in flight at a time, so that none overtakes another and none queues up. */
 function place(measured: MeasuredSlot[]): void {
-  const next = placements(measured, [...covers].map(([element, layer]) => ({ layer, rect: rectOf(element) })));
+  const next = placements(measured, [...covers].map(measureCover));
   const key = JSON.stringify(next);
   if (key === lastPlaced) return;
   changedWhilePlacing = placing;

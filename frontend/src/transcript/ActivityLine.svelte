@@ -16,6 +16,8 @@
   {#if activity.type === 'waitingForServers'}
     <span class="dot" data-tone="warning"></span>
     <span class="truncate">{t('chat.waitingForServers', { count: activity.servers.length, names: activity.servers.join(', ') })}</span>
+  {:else if activity.type === 'summarising'}
+    <span class="dot" data-tone="info"></span>{t('chat.summarising')}
   {:else if activity.type === 'working' && !rowIsBusy}
     <span class="dot" data-tone="info"></span>{t('chat.thinking')}
   {/if}

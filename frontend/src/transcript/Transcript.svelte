@@ -2,7 +2,9 @@
   import { ArrowDown } from 'lucide';
   import { untrack } from 'svelte';
   import { Virtualizer } from 'virtua/svelte';
+  import Disclosure from '../controls/Disclosure.svelte';
   import IconButton from '../controls/IconButton.svelte';
+  import Quoted from '../controls/Quoted.svelte';
   import { t } from '../i18n';
   import { mirror, type Row } from '../state/mirror.svelte';
   import { questionsHere } from '../state/navigation';
@@ -76,8 +78,10 @@
           <MessageRow {row} message={body} />
         {:else if body.kind === 'reply'}
           <ReplyRow {chat} reply={body} canRetry={idle && index === rows.length - 1} endsTurn={rows[index + 1]?.entry.body.kind !== 'call'} />
-        {:else}
+        {:else if body.kind === 'call'}
           <CallRow {row} call={body} />
+        {:else}
+          <Disclosure label={t('chat.summarised')}><Quoted prose label={t('chat.summaryHint')} text={body.text} /></Disclosure>
         {/if}
       </div>
     {/snippet}
@@ -115,8 +119,6 @@
     display: flex;
     inset-block-end: 8px;
     inset-inline-start: calc(50% - 15px);
-    /* Its hole in a view is square. */
-    border-radius: var(--border-radius-xs);
     box-shadow: var(--shadow-md);
   }
 </style>

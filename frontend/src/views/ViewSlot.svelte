@@ -4,7 +4,7 @@
   import { host } from '../host/door';
   import { t } from '../i18n';
   import { Layer } from '../surfaces/geometry';
-  import { enterSurface, enterSurfaceIfTabbing } from '../surfaces/input';
+  import { enterSurface, onSlotFocus } from '../surfaces/input';
   import { cover, slot } from '../surfaces/placement';
 
   const LAYERS = { inline: Layer.page, pinned: Layer.page, fullscreen: Layer.overPage, pip: Layer.pip };
@@ -33,7 +33,7 @@
   aria-busy={!live}
   tabindex="0"
   data-surface={surface}
-  onfocus={() => surface !== null && enterSurfaceIfTabbing(surface)}
+  onfocus={() => surface !== null && onSlotFocus(surface)}
   {onkeydown}
   {@attach slot({ view: id, surface, layer })}
 >
