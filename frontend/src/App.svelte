@@ -29,6 +29,7 @@
   <main inert={drawer}>
     <TitleBar />
     <Banners />
+    <Toasts />
     {#if screen.settings}
       {#await import('./settings/SettingsPage.svelte') then { default: SettingsPage }}<SettingsPage />{/await}
     {:else}
@@ -47,7 +48,6 @@
     {#key screen.dialog}<Dialogs dialog={screen.dialog} />{/key}
   {/await}
 {/if}
-<Toasts />
 <p class="visually-hidden" role="status">{screen.announcement}</p>
 
 <style>

@@ -19,14 +19,17 @@
 
 <style>
   .toasts {
-    position: fixed;
+    /* Takes no room, and hangs below the banners, whose buttons a toast may be about. */
     z-index: 40;
-    inset-block-start: 52px;
-    inset-inline-end: 16px;
-    inline-size: min(420px, 100vw - 32px);
+    flex: none;
+    align-self: end;
+    block-size: 0;
+    inline-size: min(420px, 100% - 32px);
+    margin-inline: 16px;
   }
 
   .floating {
+    flex: none;
     max-block-size: 25vh;
     overflow-y: auto;
   }
