@@ -12,7 +12,10 @@ test('a view is never blank without a reason', async (t) => {
   const { origin } = undeclared;
   const failures = {
     missing: [naming('ui://fixture/nowhere'), 'The server has no view at ui://fixture/nowhere'],
-    plain: [{ view: { html: working, mimeType: 'text/html' } }, `The view has the MIME type text/html. It must be ${MIME_TYPE}.`],
+    plain: [
+      { view: { html: working, mimeType: 'text/html' } },
+      `The view has the MIME type text/html. It must be ${MIME_TYPE}.`,
+    ],
     huge: [{ view: working.padEnd(17 << 20) }, /The view is too large: 17.* where the limit is 16/],
     scheme: [{ view: { html: working, uri: 'mcp-app://fixture/old' } }, 'The standard form begins with ui://.'],
     late: [
@@ -41,7 +44,13 @@ test('a view is never blank without a reason', async (t) => {
     tools: {
       ...Object.fromEntries(failing.map(([name, [tool]]) => [name, { handler: () => `Answer of ${name}`, ...tool }])),
       quiet: { view: working, handler: () => 'Answer of quiet' },
-      slow: { view: viewPage({ handshake: false, body: 'Here at last', script: "addEventListener('storage', view.connect); start();" }) },
+      slow: {
+        view: viewPage({
+          handshake: false,
+          body: 'Here at last',
+          script: "addEventListener('storage', view.connect); start();",
+        }),
+      },
       listed: { view: { html: working, ui: { permissions: ['camera'], csp: [origin] } } },
       flat: { _meta: { 'ui/resourceUri': 'ui://fixture/quiet' } },
     },
@@ -51,7 +60,10 @@ test('a view is never blank without a reason', async (t) => {
 
   async function ask(...tools) {
     const reply = `Reply ${model.requests.length}.`;
-    model.script(tools.map((tool) => call(tool)), reply);
+    model.script(
+      tools.map((tool) => call(tool)),
+      reply,
+    );
     await app.send(`Try ${tools[0]}`);
     await app.waitForText(reply);
   }
@@ -79,7 +91,10 @@ test('a view is never blank without a reason', async (t) => {
     server.tools.halfway.view = working;
     const view = await loadAfter(server, 'halfway', () => frameOf(app, 'halfway').click('button', 'Reload'));
     await app.view(view).waitForText('It works');
-    assert.equal((await view.waitForMessage('ui/notifications/tool-result')).params.content[0].text, 'Answer of halfway');
+    assert.equal(
+      (await view.waitForMessage('ui/notifications/tool-result')).params.content[0].text,
+      'Answer of halfway',
+    );
     await frameOf(app, 'halfway').textGone('handshake');
     assert.equal(server.calls('halfway').length, 1);
   });
@@ -106,7 +121,9 @@ test('a view is never blank without a reason', async (t) => {
     }, origin);
     const frame = frameOf(app, 'quiet');
     await frame.waitForText('<b>Late</b> trouble');
-    await frame.waitForText(`${origin} was blocked. The server would have to declare it in _meta.ui.csp.connectDomains.`);
+    await frame.waitForText(
+      `${origin} was blocked. The server would have to declare it in _meta.ui.csp.connectDomains.`,
+    );
     assert.equal(await frame.find('button', 'Reload'), undefined);
     await app.view(view).waitForText('It works');
   });
@@ -114,7 +131,10 @@ test('a view is never blank without a reason', async (t) => {
   await t.test('outdated permissions and csp grant nothing, and the frame gives the standard form', async () => {
     const view = await loadAfter(server, 'listed', () => ask('listed'));
     assert.deepEqual(view.host.hostCapabilities.sandbox.permissions, {});
-    await assert.rejects(view.evaluate((origin) => fetch(origin), origin), { name: 'TypeError' });
+    await assert.rejects(
+      view.evaluate((origin) => fetch(origin), origin),
+      { name: 'TypeError' },
+    );
     await frameOf(app, 'listed').waitForText('The standard form is an object, such as {"camera": {}}.');
     await frameOf(app, 'listed').waitForText('The standard form is an object with the lists connectDomains');
     assert.equal(undeclared.connections, 0);

@@ -61,7 +61,10 @@ test('views sleep and wake', async (t) => {
       partial: { view: page(FIELDS, saving('input')) },
       saver: { view: page(FIELDS, saving('input, textarea')) },
       watcher: {
-        view: { html: page(`<script src="${scripts.origin}/paint.js"></script>`), ui: { csp: { resourceDomains: [scripts.origin] } } },
+        view: {
+          html: page(`<script src="${scripts.origin}/paint.js"></script>`),
+          ui: { csp: { resourceDomains: [scripts.origin] } },
+        },
       },
       player: { view: page('') },
       card: { view: page('') },
@@ -88,14 +91,17 @@ test('views sleep and wake', async (t) => {
     const { x, y, height } = await (await app.waitFor('region', 'Transcript')).rect();
     await app.wheel({ x: x + 8, y: y + height / 2 }, notches);
   }
-  const scrollUntil = (notches, what, probe) => until(what, async () => (await probe()) || void (await scroll(notches)));
+  const scrollUntil = (notches, what, probe) =>
+    until(what, async () => (await probe()) || void (await scroll(notches)));
   const cards = (count) => Array.from({ length: count }, (_, index) => call('card', { number: index + 1 }));
 
   /** Leaves a read, a read-only call and a subscription pending, and gives a wait for the end of all three. */
   async function leavePending(view) {
     const from = server.received.length;
     const arrival = (method, isIt) =>
-      until(`the server to get ${method}`, () => server.received.slice(from).find((it) => it.method === method && isIt(it.params)));
+      until(`the server to get ${method}`, () =>
+        server.received.slice(from).find((it) => it.method === method && isIt(it.params)),
+      );
     await view.request('resources/subscribe', { uri: 'data://news' });
     await view.evaluate(() => {
       view.exchange('resources/read', { uri: 'data://slow' });
@@ -121,7 +127,13 @@ test('views sleep and wake', async (t) => {
     finishing.release();
     await app.waitForText('Nearly done.');
 
-    for (const move of ['Picture in picture', 'Full screen', 'Return to the chat', 'Pin beside the chat', 'Return to the chat']) {
+    for (const move of [
+      'Picture in picture',
+      'Full screen',
+      'Return to the chat',
+      'Pin beside the chat',
+      'Return to the chat',
+    ]) {
       await frameOf(app, 'draft').click('button', move);
       await frameOf(app, 'draft').gone('button', move);
     }
@@ -156,7 +168,10 @@ test('views sleep and wake', async (t) => {
     await app.click('button', 'Forms');
     const picture = await frameOf(app, 'watcher').waitFor('img');
     await until('the waking view to ask for its script', () => scripts.requests.length === 2);
-    await until('its picture to show meanwhile', async () => app.screenshot(await picture.rect()).boundsOf(GREEN, 2)?.height > 100);
+    await until(
+      'its picture to show meanwhile',
+      async () => app.screenshot(await picture.rect()).boundsOf(GREEN, 2)?.height > 100,
+    );
     await loadAfter(server, 'watcher', () => script.release());
 
     const woken = await scrollUntil(-2, 'the view to wake', () => loadsOf(server, 'saver')[1]);
@@ -241,7 +256,10 @@ test('views sleep and wake', async (t) => {
     await frameOf(app, 'ticker').waitFor('group');
     await frameOf(app, 'ticker').textGone('Disconnected');
     const ticker = await loadAfter(server, 'ticker', () => chooseInFrame(app, 'ticker', 'Reload'));
-    await ticker.evaluate((url) => new Promise((resolve) => (new WebSocket(url).onopen = () => resolve())), socketOrigin);
+    await ticker.evaluate(
+      (url) => new Promise((resolve) => (new WebSocket(url).onopen = () => resolve())),
+      socketOrigin,
+    );
     assert.ok(socketsOf(app.pid).length >= 3, 'the guard listens, and holds both halves of the connection');
     await chooseInFrame(app, 'ticker', 'Close view');
     await app.click('button', /^Actions for Deck/);

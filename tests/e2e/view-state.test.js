@@ -177,36 +177,42 @@ test('views keep their state', async (t) => {
     assert.deepEqual([stateOf(copy), await storageOf(copy)], [{ page: 9 }, { colour: 'red' }]);
   });
 
-  await t.test('an old view takes no focus and replays no side effect until touched, even under `permissive`', async () => {
-    const till = await loadAfter(shop, 'till', () => openChat('Till'));
-    await till.evaluate(() => window.stock);
-    await till.evaluate(() => document.querySelector('button').focus());
-    await app.type('Still mine');
-    await app.within('textbox', 'Message').waitForText('Still mine');
-    await frameOf(app, 'till').waitForText('A call that could change something waits until you use this view.');
-    await till.evaluate(() => document.querySelector('button').click());
-    await till.request('tools/call', { name: 'stock' });
-    assert.equal(shop.calls('order').length, 1);
+  await t.test(
+    'an old view takes no focus and replays no side effect until touched, even under `permissive`',
+    async () => {
+      const till = await loadAfter(shop, 'till', () => openChat('Till'));
+      await till.evaluate(() => window.stock);
+      await till.evaluate(() => document.querySelector('button').focus());
+      await app.type('Still mine');
+      await app.within('textbox', 'Message').waitForText('Still mine');
+      await frameOf(app, 'till').waitForText('A call that could change something waits until you use this view.');
+      await till.evaluate(() => document.querySelector('button').click());
+      await till.request('tools/call', { name: 'stock' });
+      assert.equal(shop.calls('order').length, 1);
 
-    await app.view(till).click('button', 'Touch');
-    await till.evaluate(() => window.order);
-    assert.equal(shop.calls('order').length, 2);
-    await frameOf(app, 'till').textGone('waits');
-  });
+      await app.view(till).click('button', 'Touch');
+      await till.evaluate(() => window.order);
+      assert.equal(shop.calls('order').length, 2);
+      await frameOf(app, 'till').textGone('waits');
+    },
+  );
 
-  await t.test('history is folded as it was and drawn with the HTML that it had, and Reload takes the latest', async () => {
-    shop.tools.till.view = page('New till', orderOnLoad);
-    await frameOf(app, 'till').click('button', 'Collapse view');
-    await frameOf(app, 'till').waitFor('button', 'Expand view');
-    await app.restart();
-    await openChat('Till');
-    await frameOf(app, 'till').click('button', 'Expand view');
-    await app.view('Till').waitForText('Till shows The receipt');
-    await frameOf(app, 'till').click('button', 'Resume');
-    await shop.waitForCall('order', 2);
-    await chooseInFrame(app, 'till', 'Reload');
-    await app.view('New till').waitForText('New till shows The receipt');
-  });
+  await t.test(
+    'history is folded as it was and drawn with the HTML that it had, and Reload takes the latest',
+    async () => {
+      shop.tools.till.view = page('New till', orderOnLoad);
+      await frameOf(app, 'till').click('button', 'Collapse view');
+      await frameOf(app, 'till').waitFor('button', 'Expand view');
+      await app.restart();
+      await openChat('Till');
+      await frameOf(app, 'till').click('button', 'Expand view');
+      await app.view('Till').waitForText('Till shows The receipt');
+      await frameOf(app, 'till').click('button', 'Resume');
+      await shop.waitForCall('order', 2);
+      await chooseInFrame(app, 'till', 'Reload');
+      await app.view('New till').waitForText('New till shows The receipt');
+    },
+  );
 
   await t.test('a view whose server is gone still draws, marked as disconnected', async () => {
     assert.doesNotMatch(await frameOf(app, 'till').text(), /Disconnected/);

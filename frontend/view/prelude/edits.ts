@@ -41,5 +41,7 @@ function textBeforeCaret(field: EventTarget): string {
   }
   const selection = getSelection();
   const isEditable = field instanceof HTMLElement && field.isContentEditable;
-  return isEditable && selection?.focusNode instanceof Text ? sample(selection.focusNode.data, selection.focusOffset) : '';
+  return isEditable && selection?.focusNode instanceof Text
+    ? sample(selection.focusNode.data, selection.focusOffset)
+    : '';
 }

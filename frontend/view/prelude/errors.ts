@@ -6,7 +6,10 @@ export function reportErrors(): void {
   addEventListener('error', (event) => {
     // Engines raise this for a layout that merely needed another frame.
     if (!(event instanceof ErrorEvent) || event.message.startsWith('ResizeObserver loop')) return;
-    reportError(event.message, event.filename, event.lineno);
+    // Reported as a need for local code, which says the same in plain words.
+    if (event.error instanceof EvalError && event.message.includes('unsafe-eval')) return;
+    const isMuted = event.message === 'Script error.';
+    reportError(isMuted ? 'the web engine withholds its details.' : event.message, event.filename, event.lineno);
   });
   addEventListener('unhandledrejection', ({ reason }) => {
     // WebKit puts an error's position on the error itself.

@@ -124,15 +124,19 @@ function acrossReloads(saved: Record<string, string>, limit: number): HostStorag
 }
 
 function followOtherViews(items: HostStorage): void {
-  addEventListener('message', (event: MessageEvent<{ method?: string; params: Change } | null>) => {
-    if (event.source !== wrapper || event.data?.method !== 'vitrine/storage') return;
-    event.stopImmediatePropagation();
-    for (const fields of items.follow(event.data.params)) {
-      const change = new StorageEvent('storage', { ...fields, url: location.href });
-      // The constructor takes only the engine's own storage.
-      dispatchEvent(Object.defineProperty(change, 'storageArea', { value: localStorage }));
-    }
-  }, true);
+  addEventListener(
+    'message',
+    (event: MessageEvent<{ method?: string; params: Change } | null>) => {
+      if (event.source !== wrapper || event.data?.method !== 'vitrine/storage') return;
+      event.stopImmediatePropagation();
+      for (const fields of items.follow(event.data.params)) {
+        const change = new StorageEvent('storage', { ...fields, url: location.href });
+        // The constructor takes only the engine's own storage.
+        dispatchEvent(Object.defineProperty(change, 'storageArea', { value: localStorage }));
+      }
+    },
+    true,
+  );
 }
 
 export function persistLocalStorage(saved: Record<string, string>, limit: number): void {
