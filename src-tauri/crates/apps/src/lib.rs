@@ -1,5 +1,6 @@
 //! MCP Apps with no I/O: metadata, origins, CSP and the view session.
 
+mod capability;
 mod context;
 mod csp;
 mod finding;
@@ -7,11 +8,13 @@ pub mod limits;
 mod origin;
 mod requests;
 mod resource;
+pub mod review;
 pub mod rpc;
 mod session;
 mod sizing;
 mod tool;
 
+pub use capability::Capability;
 pub use context::{Container, DisplayMode, Environment, MAX_INLINE_HEIGHT, Theme};
 pub use csp::{CspField, Domains, Sandbox, explain_violation};
 pub use finding::{Finding, HandshakeStep, OutdatedForm};

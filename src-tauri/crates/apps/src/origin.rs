@@ -37,6 +37,11 @@ impl Origin {
         url.origin().ascii_serialization().parse().ok()
     }
 
+    /// Without the `*.` of a wildcard.
+    pub(crate) fn host(&self) -> &str {
+        &self.host
+    }
+
     /// Whether a connection to `host` and `port` falls under this origin.
     pub fn covers(&self, host: &str, port: u16) -> bool {
         let host = host.to_ascii_lowercase();

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json, value::RawValue};
 
 use crate::{
-    Container, Dialect, DisplayMode, Environment, Finding, HandshakeStep, Notification,
+    Capability, Container, Dialect, DisplayMode, Environment, Finding, HandshakeStep, Notification,
     OutdatedForm, Request, Sandbox,
     context::changing_fields,
     limits::{VIEW_STATE_BYTES, quote},
@@ -70,6 +70,7 @@ pub struct Session {
     app_capabilities: Value,
     requests_sent: u64,
     outbox: Vec<String>,
+    withheld: Vec<Capability>,
 }
 
 impl Session {
@@ -84,7 +85,24 @@ impl Session {
             app_capabilities: Value::Null,
             requests_sent: 0,
             outbox: Vec::new(),
+            withheld: Vec::new(),
         }
+    }
+
+    /// Acts from now on as a host that lacks these. Call it before the handshake.
+    pub fn withhold(&mut self, capabilities: Vec<Capability>) {
+        self.withheld = capabilities;
+        if self.withheld.contains(&Capability::DisplayModes) {
+            self.offer.modes = Some(vec![DisplayMode::Inline]);
+        }
+        if self.withheld.contains(&Capability::ViewState) {
+            self.offer.view_state = Value::Null;
+        }
+        self.set_environment(self.environment.clone());
+    }
+
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.offer.sandbox
     }
 
     /// The messages to post to the view, in order.
@@ -169,6 +187,9 @@ impl Session {
 
     pub fn set_environment(&mut self, environment: Arc<Environment>) {
         self.environment = environment;
+        if self.withheld.contains(&Capability::Styles) {
+            Arc::make_mut(&mut self.environment).variables.clear();
+        }
         self.tell_changes();
     }
 
@@ -215,6 +236,14 @@ impl Session {
                     Some(&id),
                     Error::new(rpc::INVALID_REQUEST, "Send ui/initialize first."),
                 ),
+                Ok(request)
+                    if Capability::needed_by(&request)
+                        .is_some_and(|needed| self.withheld.contains(&needed)) =>
+                {
+                    let message = format!("This host does not offer {method}.");
+                    self.respond(&id, &Err(Error::new(rpc::METHOD_NOT_FOUND, message)));
+                    None
+                }
                 Ok(request) => Some(Incoming::Request(id, request)),
             },
         }
@@ -269,6 +298,9 @@ impl Session {
         capabilities["updateModelContext"]["structuredContent"] = json!({});
         if self.offer.sampling {
             capabilities["sampling"] = json!({});
+        }
+        if let Some(offered) = capabilities.as_object_mut() {
+            offered.retain(|name, _| !self.withheld.iter().any(|it| json!(it) == **name));
         }
         let result = json!({
             "protocolVersion": PROTOCOL_VERSION,

@@ -6,7 +6,7 @@ use futures::{StreamExt, stream::BoxStream};
 use serde_json::Value;
 
 use crate::{
-    Event, Model, ModelError, Request,
+    Event, Model, ModelError, Request, Tap, Wired,
     conversation::{self, Abilities, is_blank},
     error::{Failure, Report},
     frames, reasoning,
@@ -24,7 +24,11 @@ const MAX_REFUSED_TOOLS: usize = 16;
 /// Anthropic wants a limit in every request. All its models since Claude 4 take this one.
 const ANTHROPIC_MAX_TOKENS: u32 = 32_000;
 
-pub fn stream(model: Model, mut request: Request) -> BoxStream<'static, Result<Event, ModelError>> {
+pub fn stream(
+    model: Model,
+    mut request: Request,
+    tap: Option<Tap>,
+) -> BoxStream<'static, Result<Event, ModelError>> {
     let provider = &model.provider;
     let (offered, left_out) = tools::offer(std::mem::take(&mut request.tools), provider);
     request.tools = offered;
@@ -38,6 +42,7 @@ pub fn stream(model: Model, mut request: Request) -> BoxStream<'static, Result<E
         reply: None,
         waits: 0,
         refused_tools: 0,
+        tap,
     };
     futures::stream::unfold(Some(exchange), |exchange| async move {
         let mut exchange = exchange?;
@@ -58,6 +63,7 @@ struct Exchange {
     reply: Option<Reply>,
     waits: usize,
     refused_tools: usize,
+    tap: Option<Tap>,
 }
 
 impl Exchange {
@@ -71,11 +77,17 @@ impl Exchange {
             }
             let body = self.body(self.extras).ok_or(ModelError::NothingToSend)?;
             match self.attempt(body).await {
-                Err(Failure::Reported(report)) if self.remedy(&report).await => {}
+                Err(Failure::Reported(report)) if self.remedy(&report).await => {
+                    self.tap.iter().for_each(|tap| tap(Wired::Failure(&report.message)));
+                }
                 result => break result,
             }
         };
-        result.map_err(|failure| failure.explain(&self.model.provider, Some(&self.model.name)))
+        result
+            .map_err(|failure| failure.explain(&self.model.provider, Some(&self.model.name)))
+            .inspect_err(|error| {
+                self.tap.iter().for_each(|tap| tap(Wired::Failure(&error.to_string())))
+            })
     }
 
     /// `None` if the messages say nothing.
@@ -112,8 +124,15 @@ impl Exchange {
 
     async fn attempt(&mut self, body: Value) -> Result<Event, Failure> {
         let provider = &self.model.provider;
+        self.tap.iter().for_each(|tap| tap(Wired::Request(&body)));
         let response = provider.post(provider.chat_url(&self.model.name), body).await?;
-        let mut reply = Reply::new(frames::of(response, provider.wire)?, self.model.clone());
+        let tap = self.tap.clone();
+        let frames = frames::of(response, provider.wire)?.inspect(move |frame| {
+            if let (Some(tap), Ok(frames::Frame::Json(frame))) = (&tap, frame) {
+                tap(Wired::Frame(frame));
+            }
+        });
+        let mut reply = Reply::new(frames.boxed(), self.model.clone());
         let first = reply.next().await?;
         self.reply = Some(reply);
         Ok(first)

@@ -32,6 +32,7 @@ pub use error::ModelError;
 pub use names::{is_legal_tool_name, tool_alias};
 use provider::Provider;
 pub use types::{Event, Message, Part, Request, Tool, ToolCall, Usage};
+pub use types::{Tap, Wired};
 
 /// One model of one provider. Making one opens no connection, and cloning one is cheap.
 #[derive(Debug, Clone, PartialEq)]
@@ -52,7 +53,20 @@ impl Model {
 
     /// The last item is always [`Event::End`] or an error. Dropping the stream closes the connection.
     pub fn stream(&self, request: Request) -> BoxStream<'static, Result<Event, ModelError>> {
-        exchange::stream(self.clone(), request)
+        exchange::stream(self.clone(), request, None)
+    }
+
+    /// The same, and `tap` sees each body that is sent and each frame that comes back.
+    pub fn stream_tapped(
+        &self,
+        request: Request,
+        tap: Tap,
+    ) -> BoxStream<'static, Result<Event, ModelError>> {
+        exchange::stream(self.clone(), request, Some(tap))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 }
 

@@ -2,6 +2,15 @@
 
 use serde_json::Value;
 
+pub type Tap = std::sync::Arc<dyn Fn(Wired) + Send + Sync>;
+
+/// What passes between us and a provider. Headers are left out, as they hold the key.
+pub enum Wired<'a> {
+    Request(&'a Value),
+    Frame(&'a Value),
+    Failure(&'a str),
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Request {
     pub system: Option<String>,

@@ -35,6 +35,12 @@ pub trait Client: Send + Sync {
     /// Answers with a `CreateMessageResult`. The future is dropped when the answer is no longer wanted.
     async fn sample(&self, server: &str, params: Value) -> Result<Value, String>;
     fn open_browser(&self, url: &Url);
+    /// Whether [`Client::traffic`] is to be called.
+    fn wants_traffic(&self) -> bool {
+        false
+    }
+    /// A message that was `sent` to the server or received, without the server's known secrets.
+    fn traffic(&self, _server: &str, _sent: bool, _message: &str) {}
 }
 
 /// A server at one moment. The lists are empty unless the status is `Ok`.

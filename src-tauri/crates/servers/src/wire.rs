@@ -124,8 +124,16 @@ impl Wire {
         self.failure().unwrap_or_else(Failure::closed)
     }
 
+    pub fn tap(&self, sent: bool, bytes: &[u8]) {
+        let Slot { shared, name, log, .. } = &*self.slot;
+        if shared.client.wants_traffic() {
+            shared.client.traffic(name, sent, &log.redact(&String::from_utf8_lossy(bytes)));
+        }
+    }
+
     /// Takes a message or a batch, and returns what rmcp must see of it; `None` if it is not JSON-RPC.
     pub fn read(&self, bytes: &[u8]) -> Option<Vec<Value>> {
+        self.tap(false, bytes);
         let messages = match json::parse(bytes) {
             Ok(Value::Array(batch)) => batch,
             Ok(message) => vec![message],

@@ -201,6 +201,11 @@ pub fn masked(text: &str) -> String {
     hide(text, spans(text, Evidence::NameOrLook))
 }
 
+/// Where a name, a place or a well-known prefix marks a credential in `text`. Ids and hashes pass.
+pub fn credential_spans(text: &str) -> Vec<Range<usize>> {
+    spans(text, Evidence::NameOrPrefix)
+}
+
 pub fn masked_words(words: &[String], evidence: Evidence) -> Vec<String> {
     word_spans(words, evidence).map(|(word, spans)| hide(word, spans)).collect()
 }

@@ -24,12 +24,13 @@ mod read;
 mod reference;
 mod server;
 mod server_entry;
+mod sources;
 mod spelling;
 mod vault;
 mod watch;
 mod yaml;
 
-pub use credentials::{masked, names_credential};
+pub use credentials::{credential_spans, masked, names_credential};
 pub use edit::{Edit, NamedValue};
 pub use error::SettingsError;
 pub use file::SettingsFile;

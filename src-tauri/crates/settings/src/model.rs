@@ -67,6 +67,8 @@ pub struct ServerSettings {
     pub views: bool,
     pub disabled_tools: Vec<String>,
     pub roots: Vec<PathBuf>,
+    /// Files, folders and globs whose change restarts it.
+    pub watch: Vec<PathBuf>,
     /// How long a call may go without an answer or progress.
     pub timeout: Duration,
 }

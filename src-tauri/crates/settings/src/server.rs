@@ -17,11 +17,13 @@ impl ServerEntry {
     pub fn resolve(self, mut scope: Scope) -> ServerSettings {
         let resolved = self.add_variables(&mut scope).and_then(|()| {
             let roots = self.roots.iter().map(|root| scope.path(root));
-            Ok((self.transport(&scope)?, roots.collect::<Result<_, _>>()?))
+            let transport = self.transport(&scope)?;
+            let watch = self.watch.resolve(&transport, &scope)?;
+            Ok((transport, roots.collect::<Result<_, _>>()?, watch))
         });
-        let (transport, roots) = match resolved {
-            Ok((transport, roots)) => (Ok(transport), roots),
-            Err(reason) => (Err(reason), Vec::new()),
+        let (transport, roots, watch) = match resolved {
+            Ok((transport, roots, watch)) => (Ok(transport), roots, watch),
+            Err(reason) => (Err(reason), Vec::new(), Vec::new()),
         };
         let identity = digest(&self.identity(&scope));
         ServerSettings {
@@ -33,6 +35,7 @@ impl ServerEntry {
             identity,
             transport,
             roots,
+            watch,
             name: self.name,
             disabled: self.disabled,
             views: self.views,

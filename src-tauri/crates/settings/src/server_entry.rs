@@ -7,6 +7,7 @@ use crate::{
     credentials::{Evidence, masked, masked_words},
     error::Fault,
     node::{Fields, Node},
+    sources::Watch,
     spelling::same_word,
 };
 
@@ -54,6 +55,7 @@ pub struct ServerEntry {
     pub views: bool,
     pub disabled_tools: Vec<String>,
     pub roots: Vec<String>,
+    pub watch: Watch,
     pub timeout: Duration,
 }
 
@@ -104,6 +106,7 @@ impl ServerEntry {
             views: fields.read(&["views"], Node::flag)?.unwrap_or(true),
             disabled_tools: fields.read(&["disabledTools"], Node::one_or_list)?.unwrap_or_default(),
             roots: fields.read(&["roots"], Node::one_or_list)?.unwrap_or_default(),
+            watch: fields.read(&["watch"], Watch::read)?.unwrap_or_default(),
             timeout: fields
                 .read(&["timeout"], |node| timeout(node, warnings))?
                 .unwrap_or(DEFAULT_TIMEOUT),

@@ -14,11 +14,13 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 use crate::{
     SettingsError,
     paths::{absolute, folder_of},
+    sources::Sources,
 };
 
 /// A save can be several steps; the file is read once they have stopped for this long.
 const SETTLING: Duration = Duration::from_millis(150);
 const MAX_LINKS: usize = 16;
+const MAX_SOURCE_FOLDERS: usize = 4000;
 
 enum Signal {
     Event(Event),
@@ -31,8 +33,27 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    /// For a server's `watch` setting, which must not be empty.
+    pub fn of_sources(
+        patterns: &[PathBuf],
+        on_change: impl Fn() + Send + 'static,
+    ) -> Result<Self, SettingsError> {
+        // A pattern that is no glob has failed its server already.
+        let sources: Vec<_> = patterns.iter().flat_map(|pattern| Sources::new(pattern)).collect();
+        let bases: Vec<_> = sources.iter().map(|sources| sources.base.clone()).collect();
+        Self::start_with(bases.iter().map(PathBuf::as_path), sources, on_change)
+    }
+
     pub(crate) fn start<'a>(
         files: impl Iterator<Item = &'a Path>,
+        on_change: impl Fn() + Send + 'static,
+    ) -> Result<Self, SettingsError> {
+        Self::start_with(files, Vec::new(), on_change)
+    }
+
+    fn start_with<'a>(
+        files: impl Iterator<Item = &'a Path>,
+        sources: Vec<Sources>,
         on_change: impl Fn() + Send + 'static,
     ) -> Result<Self, SettingsError> {
         let files = files.map(absolute).collect::<Result<Vec<_>, _>>()?;
@@ -47,7 +68,7 @@ impl Watcher {
             });
         let backend =
             backend.map_err(|cause| SettingsError::Watch { path: files[0].clone(), cause })?;
-        let mut watch = Watch { files, backend, entries: BTreeSet::new() };
+        let mut watch = Watch { files, sources, backend, entries: BTreeSet::new() };
         watch.aim()?;
         thread::spawn(move || watch.run(&received, on_change));
         Ok(Self { signals })
@@ -62,6 +83,7 @@ impl Drop for Watcher {
 
 struct Watch {
     files: Vec<PathBuf>,
+    sources: Vec<Sources>,
     backend: RecommendedWatcher,
     /// The directory entries that decide what the files hold.
     entries: BTreeSet<PathBuf>,
@@ -96,6 +118,7 @@ impl Watch {
     fn concerns(&self, event: &Event) -> bool {
         let is_watched = |path: &PathBuf| {
             self.entries.iter().any(|entry| entry == path || folder_of(entry) == path)
+                || self.sources.iter().any(|sources| sources.includes(path))
         };
         event.need_rescan() || event.paths.iter().any(is_watched)
     }
@@ -111,6 +134,22 @@ impl Watch {
         {
             // A deleted folder has lost its watch already.
             drop(self.backend.unwatch(stale));
+        }
+        for sources in &self.sources {
+            let inner = sources.folders(MAX_SOURCE_FOLDERS);
+            if inner.len() == MAX_SOURCE_FOLDERS {
+                let cause = notify::Error::generic("it holds too many folders; watch fewer");
+                return Err(SettingsError::Watch { path: sources.base.clone(), cause });
+            }
+            for folder in inner {
+                match self.backend.watch(&folder, RecursiveMode::NonRecursive) {
+                    // A build can remove a folder just after it was listed.
+                    Err(cause) if folder.exists() => {
+                        return Err(SettingsError::Watch { path: folder, cause });
+                    }
+                    _ => {}
+                }
+            }
         }
         folders.into_iter().try_for_each(|folder| {
             let watched = self.backend.watch(folder, RecursiveMode::NonRecursive);

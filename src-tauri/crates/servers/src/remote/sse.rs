@@ -39,6 +39,7 @@ impl Endpoint {
         let inbox = self.inbox(&named.ok().flatten().ok_or_else(other_protocol)?)?;
         let wire = self.wire.clone();
         let (transport, envelopes) = Transport::duplex(move |message| {
+            self.wire.tap(true, &message.bytes);
             let request = self.request(Method::POST, &inbox, "*/*").body(message.bytes);
             let endpoint = self.clone();
             async move {

@@ -176,6 +176,7 @@ impl StreamableHttpClient for Endpoint {
         };
         let request = self.in_session(Method::POST, session.as_deref(), &headers);
         let Outgoing { bytes, caller } = Outgoing::from(&message);
+        self.wire.tap(true, &bytes);
         let response = self.post(request.body(bytes), &caller).await;
         let response = response.map_err(Error::Client)?;
         if !response.status().is_success() {

@@ -51,7 +51,9 @@ pub async fn launch(
         Cause::Unusable.because(format!("{} could not be started: {error}", settings.command))
     })?;
     let (queue, unwritten) = mpsc::channel(MAX_UNWRITTEN_MESSAGES);
+    let tapped = wire.clone();
     let (transport, envelopes) = Transport::duplex(move |message| {
+        tapped.tap(true, &message.bytes);
         let deaf = |_| Cause::Unreachable.because("The server is not reading its input.");
         ready(queue.try_send(message).map_err(deaf)).boxed()
     });
