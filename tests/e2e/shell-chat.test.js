@@ -56,7 +56,6 @@ test('chatting', async (t) => {
   const lastRequest = () => model.requests.at(-1).text;
 
   async function suggested(typed, name) {
-    await app.idle();
     await app.fill('textbox', 'Message', typed);
     await app.waitFor('option', name);
     await app.press('Return');
@@ -87,12 +86,15 @@ test('chatting', async (t) => {
     second.release();
     const late = await until('the end of the reply', () => last('Late 20.'));
     await until('it to be in sight', () => isInSight(late));
+
+    await late.click();
+    await app.press('Home');
+    await until('the start of the chat', async () => isInSight(await transcript.waitFor('article', 'You')));
   });
 
   await t.test('a remote image is not fetched, and a link opens in the browser', async () => {
     const site = await listen(t, 'http');
     model.script(`![chart](${site.origin}/a.png) <img src="${site.origin}/b.png"> [the docs](${site.origin}/docs)`);
-    await app.idle();
     await app.send('Show a chart');
     await app.waitFor('link', /^Open image chart/);
     await app.click('link', 'the docs');
@@ -130,6 +132,7 @@ test('chatting', async (t) => {
   });
 
   await t.test('/ sends a prompt, with its argument completed', async () => {
+    await app.gone('button', 'Stop');
     await suggested('/rec', 'recipe');
     await app.waitFor('option', 'apple');
     await app.type('q');
@@ -143,7 +146,7 @@ test('chatting', async (t) => {
   await t.test('@ attaches a resource', async () => {
     await suggested('Price in @pri', 'prices');
     await app.waitFor('button', 'Remove prices');
-    await app.press('Return');
+    await app.click('button', 'Send');
     await until('the model to get it', () => lastRequest().includes('A pear costs 3.'));
     await transcript.click('button', /prices$/);
     await transcript.waitForText('A pear costs 3.');
@@ -151,7 +154,6 @@ test('chatting', async (t) => {
 
   await t.test('a call shows its progress; stopped, its outcome is the user’s to settle', async () => {
     model.script(call('count', {}));
-    await app.idle();
     await app.send('Count them');
     await transcript.waitFor('progressbar');
     await transcript.waitForText('Counting pears');

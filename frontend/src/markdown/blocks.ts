@@ -9,6 +9,22 @@ const OPEN_BLOCKS = 2;
 /** Pairing marks takes quadratic time, so a paragraph with more of them than anyone would write stays plain. */
 const MAX_MARKS = 1000;
 
+/** Matches at the start alone. Given only `^`, JavaScriptCore tries some patterns at every later position too. */
+class AnchoredPattern extends RegExp {
+  constructor(pattern: RegExp) {
+    super(pattern.source, `${pattern.flags}y`);
+  }
+
+  override exec(text: string): RegExpExecArray | null {
+    this.lastIndex = 0;
+    return super.exec(text);
+  }
+}
+
+// Each rule is run on the rest of the text for every block, which would otherwise take quadratic time.
+const blockRules: Record<string, RegExp> = Lexer.rules.block.gfm;
+for (const [name, rule] of Object.entries(blockRules)) blockRules[name] = new AnchoredPattern(rule);
+
 class BoundedLexer extends Lexer {
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
     if (source.split(/[*_~[]/, MAX_MARKS + 1).length <= MAX_MARKS) return super.inlineTokens(source, tokens);

@@ -43,12 +43,23 @@ export class Follower {
     this.#top = scroller.scrollTop;
   }
 
+  /** The engine would glide there, and be stopped by the first row that is measured on the way. */
+  #jump(scroller: HTMLElement, event: KeyboardEvent): void {
+    const inField = event.target instanceof Element && event.target.matches('input, textarea, audio');
+    if (inField || event.shiftKey || (event.key !== 'Home' && event.key !== 'End')) return;
+    event.preventDefault();
+    if (event.key === 'End') return this.resume();
+    this.pause();
+    scroller.scrollTop = 0;
+  }
+
   readonly attach: Attachment<HTMLElement> = (scroller) => {
     this.#scroller = scroller;
     const resizes = new ResizeObserver(() => this.#settle());
     for (const element of [scroller, ...scroller.children]) resizes.observe(element);
     const listeners = [
       on(scroller, 'scroll', () => this.#scrolled(scroller)),
+      on(scroller, 'keydown', (event) => this.#jump(scroller, event)),
       on(scroller, 'wheel', ({ deltaY }) => deltaY < 0 && scroller.scrollTop > 0 && this.pause(), { passive: true }),
     ];
     return () => {
