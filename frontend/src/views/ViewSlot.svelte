@@ -1,4 +1,4 @@
-<!-- The space that a view's surface lies over. What is in it shows only while the surface does not. -->
+<!-- The space that a view's surface lies over. What is in it shows until the view is live. -->
 <script lang="ts">
   import type { View } from '../host/bindings';
   import { host } from '../host/door';
@@ -18,6 +18,8 @@
   const surface = $derived(view.phase.type === 'asleep' ? null : view.surface);
   const pictured = $derived(view.hasSnapshot && !live);
   const snapshot = $derived(pictured ? host('snapshot', { view: id }).catch(() => null) : null);
+  // A view that is loading is blank, so what stands in for it stays on top.
+  const aboveSurface = $derived(layer === Layer.page && cover(Layer.overPage));
 
   function onkeydown(event: KeyboardEvent) {
     if (event.key === 'Enter' && surface !== null) enterSurface(surface);
@@ -40,10 +42,9 @@
   {#if !live}
     {#await snapshot then picture}
       {#if picture}
-        <!-- It stays above the waking view, which is blank at first. -->
-        <img src={picture} alt={t('view.snapshot', { title })} draggable="false" {@attach layer === Layer.page && cover(Layer.overPage)} />
+        <img src={picture} alt={t('view.snapshot', { title })} draggable="false" {@attach aboveSurface} />
       {:else}
-        <p class="small muted">{t(view.phase.type === 'asleep' ? 'view.asleep' : 'view.loading')}</p>
+        <p class="small muted" {@attach aboveSurface}>{t(view.phase.type === 'asleep' ? 'view.asleep' : 'view.loading')}</p>
       {/if}
     {/await}
   {/if}
