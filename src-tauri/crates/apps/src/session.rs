@@ -14,6 +14,8 @@ use crate::{
 };
 
 const PROTOCOL_VERSION: &str = "2026-01-26";
+/// Views made from the SDK's examples take the safe area as their only padding.
+const INSET: u32 = 8;
 
 /// What one view is offered in its handshake.
 #[derive(Debug, Clone)]
@@ -214,7 +216,8 @@ impl Session {
         context["availableDisplayModes"] = json!(self.modes());
         context["userAgent"] = json!(concat!("Vitrine/", env!("CARGO_PKG_VERSION")));
         context["platform"] = json!("desktop");
-        context["safeAreaInsets"] = json!({ "top": 0, "right": 0, "bottom": 0, "left": 0 });
+        context["safeAreaInsets"] =
+            json!({ "top": INSET, "right": INSET, "bottom": INSET, "left": INSET });
         context["viewState"] = self.offer.view_state.clone();
         context
     }
