@@ -8,6 +8,8 @@ export default defineConfig({
     outDir: 'dist/shell',
     emptyOutDir: true,
     target: 'safari17',
+    // The styles are small, and a part that loads on demand must never be measured without them.
+    cssCodeSplit: false,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
   },

@@ -9,7 +9,7 @@
   const floating = $derived([...mirror.views.values()].filter(({ position }) => position === 'fullscreen' || position === 'pip'));
 </script>
 
-{#if mirror.rows}
+{#if mirror.rows?.length}
   <div class={['beneath', { covered: floating.some(({ position }) => position === 'fullscreen') }]}>
     <Transcript {chat} rows={mirror.rows} />
   </div>

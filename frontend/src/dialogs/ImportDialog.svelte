@@ -6,13 +6,13 @@
   import Field from '../controls/Field.svelte';
   import Icon from '../controls/Icon.svelte';
   import Loaded from '../controls/Loaded.svelte';
+  import Notice from '../controls/Notice.svelte';
   import type { ImportedServer, ImportSource } from '../host/bindings';
   import { host } from '../host/door';
   import { t } from '../i18n';
   import { editSettings } from '../state/actions';
   import { openSettings } from '../state/navigation';
   import { Task } from '../state/task.svelte';
-  import Notice from '../controls/Notice.svelte';
   import Dialog from './Dialog.svelte';
 
   let { pasted = '' }: { pasted?: string } = $props();
@@ -66,7 +66,7 @@
   {:else}
     <Field label={t('import.block')} hint={t('import.blockHint')}>
       {#snippet children(attributes)}
-        <textarea class="input code" rows="8" spellcheck="false" placeholder={t('import.example')} {...attributes} bind:value={text}></textarea>
+        <textarea class="input code" rows="9" spellcheck="false" placeholder={t('import.example')} {...attributes} bind:value={text}></textarea>
       {/snippet}
     </Field>
     <Loaded request={files}>

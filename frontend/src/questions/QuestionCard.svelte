@@ -6,13 +6,12 @@
   import Notice from '../controls/Notice.svelte';
   import SchemaFields from '../forms/SchemaFields.svelte';
   import type { Answer, Question, Scope } from '../host/bindings';
-  import { host } from '../host/door';
+  import { host, nativeWindow } from '../host/door';
   import { t } from '../i18n';
   import { COMPOSER_ID, QUESTION_ID } from '../state/navigation';
-  import { screen } from '../state/screen.svelte';
+  import { attempt, screen } from '../state/screen.svelte';
   import { shortcuts } from '../state/shortcuts';
   import { Task } from '../state/task.svelte';
-  import { refocus } from '../surfaces/input';
   import { cover } from '../surfaces/placement';
   import { draftAnswer } from './answer.svelte';
   import Choices from './Choices.svelte';
@@ -48,7 +47,7 @@
     if (!answer || task.busy) return;
     if (!(await task.run(() => host('answer', { question: question.id, answer })))) return;
     const surface = cameFrom instanceof HTMLElement && cameFrom.isConnected && cameFrom.dataset.surface;
-    if (surface) refocus(Number(surface));
+    if (surface) attempt(nativeWindow({ command: 'refocus', surface: Number(surface) }));
     else document.getElementById(COMPOSER_ID)?.focus({ preventScroll: true });
   }
 

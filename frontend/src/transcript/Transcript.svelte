@@ -108,6 +108,8 @@
     position: relative;
     inset-inline-start: 5px;
     display: flow-root;
+    /* A row that measured nothing could fall out of the virtualiser’s range for good. */
+    min-block-size: 1px;
     /* The virtualiser turns the pointer off during a scroll, which a stream never stops. */
     pointer-events: auto;
     inline-size: min(100% + 10px - 2 * var(--gutter), var(--column));

@@ -11,7 +11,7 @@ export const questions = {
   'question.form': 'The server {server} asks you for information',
   'question.visit': 'The server {server} asks you to visit a page',
 
-  'question.announce': '{title}. Press {keys} to answer.',
+  'question.announce': '{title} (press {keys} to answer)',
   'question.waiting': '{count} more',
   'question.rule': 'Rule “{rule}”',
   'question.tool': 'Tool',

@@ -75,7 +75,7 @@ export const settings = {
   'import.title': 'Import servers',
   'import.block': 'Settings block',
   'import.blockHint': 'Paste the block from a server’s README, or the full path of another app’s settings file.',
-  'import.example': '{\n  "mcpServers": {\n    "example": { "command": "npx", "args": ["-y", "@example/server"] }\n  }\n}',
+  'import.example': '{\n  "mcpServers": {\n    "example": {\n      "command": "npx",\n      "args": ["-y", "@example/server"]\n    }\n  }\n}',
   'import.found': 'Or import from an app on this computer',
   'import.noneFound': 'No settings of Claude Desktop, Claude Code, Cursor, VS Code or Goose were found on this computer.',
   'import.preview': 'Preview',
