@@ -64,6 +64,10 @@
     min-block-size: 0;
   }
 
+  p {
+    padding: 8px 14px;
+  }
+
   img {
     position: absolute;
     inset: 0;
