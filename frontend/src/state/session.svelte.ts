@@ -3,7 +3,7 @@
 import type { Event } from '../host/bindings';
 import { host, nativeWindow, subscribe } from '../host/door';
 import { t } from '../i18n';
-import { handleSurfaceInput } from '../surfaces/input';
+import { handleSurfaceInput, resumeAfterDialog } from '../surfaces/input';
 import { environment } from './environment.svelte';
 import { mirror } from './mirror.svelte';
 import { openChat, reopenLastChat } from './navigation';
@@ -44,6 +44,9 @@ export async function connect(): Promise<void> {
       const choice = preferences.theme.value;
       const background = environment().variables['--color-background-primary'] ?? '';
       attempt(nativeWindow({ command: 'theme', theme: choice === 'system' ? null : choice, background }));
+    });
+    $effect(() => {
+      if (!screen.dialog) attempt(resumeAfterDialog());
     });
   });
   // Lets the effects send their first values ahead of `announce`.

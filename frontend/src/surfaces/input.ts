@@ -1,5 +1,6 @@
 /** Passes the wheel and the keyboard between the page and the surfaces. */
 
+import { tick } from 'svelte';
 import type { SurfaceInput } from '../host/bindings';
 import { nativeWindow } from '../host/door';
 import { attempt, screen } from '../state/screen.svelte';
@@ -24,10 +25,15 @@ export function enterSurface(surface: number, backwards = false): void {
 }
 
 export function onSlotFocus(surface: number): void {
-  if (screen.dialog) return;
   if (tabbing) enterSurface(surface, tabbing.backwards);
-  else if (interrupted === surface) refocus(surface);
+}
+
+/** Gives the keyboard back to the view that had it, unless the dialog has sent the focus elsewhere. */
+export async function resumeAfterDialog(): Promise<void> {
+  const surface = interrupted;
   interrupted = null;
+  await tick();
+  if (surface !== null && document.activeElement === slotOf(surface)) refocus(surface);
 }
 
 export function refocus(surface: number): void {

@@ -70,7 +70,7 @@
   /* Room for the corners below the surface. */
   .pip > :global(.frame) {
     padding-block-end: 16px;
-    overflow: hidden;
+    overflow: clip;
   }
 
   .corner {

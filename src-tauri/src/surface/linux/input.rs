@@ -69,7 +69,7 @@ fn on_key(surface: &Surface, event: &EventKey) -> Propagation {
             tab_out(surface, event.state().contains(ModifierType::SHIFT_MASK));
             return Propagation::Stop;
         }
-    } else if !keys::is_modifier(event) {
+    } else if !keys::is_modifier(event) && !surface.shell.replays.is_replaying() {
         surface.report(SurfaceEvent::Touched);
     }
     Propagation::Proceed

@@ -1,9 +1,9 @@
 //! The opening through which a webview shows: the part of its slot inside the clip, less the holes.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, f64::consts::FRAC_PI_2, rc::Rc};
 
-use cairo::{RectangleInt, Region};
-use gtk::{gdk::prelude::*, glib::Propagation, prelude::*};
+use cairo::{Context, FillRule, RectangleInt, Region};
+use gtk::{glib::Propagation, prelude::*};
 use vitrine_host::api::{Placement, Rect};
 use webkit2gtk::WebView;
 
@@ -12,18 +12,61 @@ const UNPLACED_SIZE: (i32, i32) = (720, 400);
 /// The largest side that a webview can be painted at.
 const LONGEST_SIDE: f64 = 16_384.0;
 
+/// From the corner of the pane.
+#[derive(Default, PartialEq)]
+struct Opening {
+    width: i32,
+    height: i32,
+    /// Each with the radius of its corners.
+    holes: Vec<(RectangleInt, f64)>,
+}
+
+impl Opening {
+    /// Where it takes input.
+    fn region(&self) -> Region {
+        let region = Region::create_rectangle(&RectangleInt::new(0, 0, self.width, self.height));
+        let cut = self.holes.iter().try_for_each(|(hole, _)| region.subtract_rectangle(hole));
+        cut.map_or_else(|_| Region::create(), |()| region)
+    }
+
+    fn clip(&self, context: &Context) {
+        let outline = || context.rectangle(0.0, 0.0, self.width.into(), self.height.into());
+        outline();
+        context.clip();
+        context.set_fill_rule(FillRule::EvenOdd);
+        for (hole, radius) in &self.holes {
+            outline();
+            add_rounded(context, hole, *radius);
+            context.clip();
+        }
+    }
+}
+
+fn add_rounded(context: &Context, rect: &RectangleInt, radius: f64) {
+    let [x, y, width, height] = [rect.x(), rect.y(), rect.width(), rect.height()].map(f64::from);
+    let radius = radius.min(width.min(height) / 2.0);
+    let (left, top, right, bottom) =
+        (x + radius, y + radius, x + width - radius, y + height - radius);
+    context.new_sub_path();
+    for (quarter, (x, y)) in (0..).zip([(right, bottom), (left, bottom), (left, top), (right, top)])
+    {
+        let from = f64::from(quarter) * FRAC_PI_2;
+        context.arc(x, y, radius, from, from + FRAC_PI_2);
+    }
+    context.close_path();
+}
+
 pub struct Pane {
     /// A `Layout` asks for no room on behalf of its child, and clips it.
     layout: gtk::Layout,
     webview: WebView,
-    /// From the corner of the layout.
-    opening: Rc<RefCell<Region>>,
+    opening: Rc<RefCell<Opening>>,
 }
 
 impl Pane {
     /// A closed pane. The `webview` must be the child of the `layout`.
     pub fn new(overlay: &gtk::Overlay, layout: gtk::Layout, webview: WebView) -> Self {
-        let opening = Rc::new(RefCell::new(Region::create()));
+        let opening = Rc::new(RefCell::new(Opening::default()));
         layout.set_direction(gtk::TextDirection::Ltr);
         layout.set_halign(gtk::Align::Start);
         layout.set_valign(gtk::Align::Start);
@@ -32,8 +75,7 @@ impl Pane {
         layout.connect_draw({
             let opening = opening.clone();
             move |layout, context| {
-                context.add_region(&opening.borrow());
-                context.clip();
+                opening.borrow().clip(context);
                 layout.foreach(|child| layout.propagate_draw(child, context));
                 Propagation::Stop
             }
@@ -51,7 +93,7 @@ impl Pane {
     }
 
     pub fn is_open(&self) -> bool {
-        !self.opening.borrow().is_empty()
+        !self.opening.borrow().region().is_empty()
     }
 
     /// There are `scale` of the toolkit's pixels to a CSS pixel.
@@ -59,20 +101,18 @@ impl Pane {
         let slot = to_pixels(placement.slot, scale);
         self.webview.set_size_request(slot.width().max(1), slot.height().max(1));
 
-        let opening = Region::create_rectangle(&slot);
         let window = RectangleInt::new(0, 0, LONGEST_SIDE as i32, LONGEST_SIDE as i32);
-        let shaped = opening
-            .intersect_rectangle(&to_pixels(placement.clip, scale))
-            .and_then(|()| opening.intersect_rectangle(&window))
-            .and_then(|()| {
-                let mut holes = placement.holes.iter();
-                holes.try_for_each(|hole| opening.subtract_rectangle(&to_pixels(*hole, scale)))
-            });
-        if shaped.is_err() || opening.is_empty() {
+        let shown = intersect(slot, to_pixels(placement.clip, scale));
+        let Some(bounds) = shown.and_then(|shown| intersect(shown, window)) else {
             return self.close();
-        }
-        let bounds = opening.extents();
-        opening.translate(-bounds.x(), -bounds.y());
+        };
+        let holes = placement.holes.iter().map(|hole| {
+            let rect = to_pixels(hole.rect, scale);
+            let (x, y) = (rect.x() - bounds.x(), rect.y() - bounds.y());
+            (RectangleInt::new(x, y, rect.width(), rect.height()), hole.radius * scale)
+        });
+        let opening =
+            Opening { width: bounds.width(), height: bounds.height(), holes: holes.collect() };
 
         let offset = (slot.x() - bounds.x(), slot.y() - bounds.y());
         if offset != (self.layout.child_x(&self.webview), self.layout.child_y(&self.webview)) {
@@ -84,7 +124,7 @@ impl Pane {
 
     /// Nothing shows and no input arrives, but the page still takes itself to be visible.
     pub fn close(&self) {
-        self.reshape(RectangleInt::new(0, 0, 1, 1), Region::create());
+        self.reshape(RectangleInt::new(0, 0, 1, 1), Opening::default());
     }
 
     /// A page that is not rendering gets no animation frames, and its timers slow down.
@@ -95,7 +135,7 @@ impl Pane {
         }
     }
 
-    fn reshape(&self, bounds: RectangleInt, opening: Region) {
+    fn reshape(&self, bounds: RectangleInt, opening: Opening) {
         self.layout.set_margin_start(bounds.x());
         self.layout.set_margin_top(bounds.y());
         self.layout.set_size_request(bounds.width(), bounds.height());
@@ -109,7 +149,7 @@ impl Pane {
     fn shape_input(&self) {
         // The overlay puts each child in a window of its own.
         if let Some(window) = self.layout.parent_window().filter(|_| self.layout.is_realized()) {
-            window.input_shape_combine_region(&self.opening.borrow(), 0, 0);
+            window.input_shape_combine_region(&self.opening.borrow().region(), 0, 0);
         }
     }
 }
@@ -127,4 +167,10 @@ fn to_pixels(rect: Rect, scale: f64) -> RectangleInt {
     let position = |css: f64| (css * scale).round().clamp(-1e8, 1e8) as i32;
     let length = |css: f64| (css * scale).round().clamp(0.0, LONGEST_SIDE) as i32;
     RectangleInt::new(position(rect.x), position(rect.y), length(rect.width), length(rect.height))
+}
+
+fn intersect(a: RectangleInt, b: RectangleInt) -> Option<RectangleInt> {
+    let region = Region::create_rectangle(&a);
+    region.intersect_rectangle(&b).ok()?;
+    (!region.is_empty()).then(|| region.extents())
 }

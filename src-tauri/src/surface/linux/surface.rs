@@ -136,7 +136,8 @@ impl Surface {
 
     pub fn take_keyboard(&self) {
         let widget = self.widget();
-        if !widget.is_focus() {
+        if !widget.is_focus() && !self.has_ended() {
+            self.pane.set_rendering(true);
             widget.set_can_focus(true);
             widget.grab_focus();
             self.shell.tell(SurfaceInput::Focused { surface: self.id });
@@ -148,7 +149,6 @@ impl Surface {
         if !self.is_responsive() {
             return self.shell.tell(SurfaceInput::TabbedOut { surface: self.id, backwards });
         }
-        self.pane.set_rendering(true);
         self.take_keyboard();
         let widget = self.widget();
         channel::call(&self.widget(), Call::stand_at_edge(backwards), move || {
