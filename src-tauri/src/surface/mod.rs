@@ -24,7 +24,8 @@ pub enum Request {
     Post(SurfaceId, String),
     Snapshot(SurfaceId, oneshot::Sender<Vec<u8>>),
     Close(SurfaceId),
-    ChooseSavePath(String, oneshot::Sender<PathBuf>),
+    /// With a name, a file to save; without, one to open.
+    ChoosePath(Option<String>, oneshot::Sender<PathBuf>),
 }
 
 pub type Requests = mpsc::UnboundedReceiver<Request>;
@@ -78,7 +79,11 @@ impl Desktop for NativeDesktop {
     }
 
     fn choose_save_path(&self, file_name: String) -> BoxFuture<'static, Option<PathBuf>> {
-        self.ask(|reply| Request::ChooseSavePath(file_name, reply))
+        self.ask(|reply| Request::ChoosePath(Some(file_name), reply))
+    }
+
+    fn choose_open_path(&self) -> BoxFuture<'static, Option<PathBuf>> {
+        self.ask(|reply| Request::ChoosePath(None, reply))
     }
 
     fn sandbox_problem(&self) -> Option<String> {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use tauri::{State, ipc::Channel};
+use tauri::{State, WebviewWindow, ipc::Channel};
 use vitrine_host::{
     Host, Opening,
-    api::{Command, Event, Problem, WindowCommand},
+    api::{Command, DesktopCommand, Event, Problem, WindowCommand},
 };
 
-use crate::surface::platform;
+use super::files;
+use crate::surface::platform::{self, Notice};
 
 /// Passes events to the shell's page, once it listens.
 #[derive(Default)]
@@ -29,12 +30,20 @@ pub struct Link {
     host: Host,
     events: Arc<EventSink>,
     /// What the command line asked for, until the shell is there to show it.
-    opening: Mutex<Option<Opening>>,
+    openings: Mutex<Option<Vec<Opening>>>,
 }
 
 impl Link {
     pub fn new(host: Host, events: Arc<EventSink>, opening: Opening) -> Self {
-        Self { host, events, opening: Mutex::new(Some(opening)) }
+        Self { host, events, openings: Mutex::new(Some(vec![opening])) }
+    }
+
+    pub fn open(&self, opening: Opening) {
+        if let Some(waiting) = self.openings.lock().as_mut() {
+            return waiting.push(opening);
+        }
+        let host = self.host.clone();
+        tokio::spawn(async move { host.open(opening).await });
     }
 }
 
@@ -47,10 +56,8 @@ pub fn subscribe(link: State<'_, Link>, events: Channel<Event>) {
 pub async fn host(link: State<'_, Link>, command: Command) -> Result<Value, Problem> {
     let announces = matches!(command, Command::announce {});
     let reply = link.host.run(command).await;
-    if let Some(opening) = link.opening.lock().take_if(|_| announces) {
-        let host = link.host.clone();
-        tokio::spawn(async move { host.open(opening).await });
-    }
+    let waiting = link.openings.lock().take_if(|_| announces);
+    waiting.into_iter().flatten().for_each(|opening| link.open(opening));
     reply
 }
 
@@ -58,4 +65,21 @@ pub async fn host(link: State<'_, Link>, command: Command) -> Result<Value, Prob
 #[tauri::command]
 pub fn window(command: WindowCommand) {
     platform::obey(command);
+}
+
+#[tauri::command]
+pub fn desktop(
+    link: State<'_, Link>,
+    shell: WebviewWindow,
+    command: DesktopCommand,
+) -> tauri::Result<()> {
+    match command {
+        DesktopCommand::Notify { text, action } => {
+            platform::notify(&shell.gtk_window()?, Some(Notice { text, action }));
+        }
+        DesktopCommand::WithdrawNotification => platform::notify(&shell.gtk_window()?, None),
+        DesktopCommand::PasteFiles => files::paste(link.events.clone()),
+        DesktopCommand::Quit => shell.close()?,
+    }
+    Ok(())
 }

@@ -24,6 +24,8 @@ pub trait Desktop: Send + Sync {
     fn close(&self, id: SurfaceId);
     /// Shows a save dialog. `None` if the user cancels.
     fn choose_save_path(&self, file_name: String) -> BoxFuture<'static, Option<PathBuf>>;
+    /// The same for a file that exists.
+    fn choose_open_path(&self) -> BoxFuture<'static, Option<PathBuf>>;
     /// Why web processes run outside the system's sandbox, if they do.
     fn sandbox_problem(&self) -> Option<String>;
 }

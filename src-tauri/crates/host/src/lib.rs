@@ -20,6 +20,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::runtime::Handle;
 use vitrine_servers::Servers;
@@ -52,7 +53,7 @@ pub enum Mode {
 }
 
 /// What the command line wants done once the window is open.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub enum Opening {
     #[default]
     Nothing,

@@ -8,8 +8,8 @@ use std::{
 use anyhow::anyhow;
 use gtk::prelude::*;
 use webkit2gtk::{
-    CacheModel, ContextMenuAction, ContextMenuExt, ContextMenuItemExt, SettingsExt, WebContextExt,
-    WebView, WebViewExt,
+    CacheModel, ContextMenuAction, ContextMenuExt, ContextMenuItemExt, InputMethodContextExt,
+    SettingsExt, WebContextExt, WebView, WebViewExt,
 };
 
 /// Opens the display. Returns why web processes will run outside the system's sandbox, if they will.
@@ -69,6 +69,10 @@ pub fn strip_browser(webview: &WebView) {
     }
     if let Some(settings) = WebViewExt::settings(webview) {
         settings.set_enable_page_cache(false);
+    }
+    // wry turns it off. A page would then neither show a composition nor know that one is under way.
+    if let Some(input_method) = webview.input_method_context() {
+        input_method.set_enable_preedit(true);
     }
     webview.connect_context_menu(|_, menu, _, _| {
         for item in menu.items() {

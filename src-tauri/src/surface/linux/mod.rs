@@ -2,15 +2,20 @@
 
 mod appearance;
 mod channel;
+mod clipboard;
 mod engine;
 mod input;
 mod keys;
 mod lockdown;
 mod pane;
+mod presence;
 mod process;
+mod replay;
 mod snapshot;
 mod stage;
 mod surface;
 
+pub use clipboard::{Pasted, read_clipboard};
 pub use engine::prepare;
+pub use presence::{Notice, bring_forward, follow_size, notify};
 pub use stage::{attach, obey};

@@ -16,7 +16,7 @@ use vitrine_host::{
 };
 use webkit2gtk::{WebView, WebViewExt};
 
-use super::{appearance::Appearance, engine, snapshot, surface::Surface};
+use super::{appearance::Appearance, engine, replay::Replays, snapshot, surface::Surface};
 use crate::surface::{Request, Requests};
 
 thread_local! {
@@ -29,6 +29,7 @@ pub struct Shell {
     pub webview: WebView,
     pub overlay: gtk::Overlay,
     pub shortcuts: RefCell<Vec<String>>,
+    pub replays: Rc<Replays>,
     on_input: Box<dyn Fn(SurfaceInput)>,
 }
 
@@ -85,6 +86,8 @@ pub fn attach(
     });
 
     let content = webview.parent().and_downcast::<gtk::Box>().context("the shell is in no box")?;
+    let window =
+        content.toplevel().and_downcast::<gtk::Window>().context("the shell is in no window")?;
     let overlay = gtk::Overlay::new();
     overlay.set_direction(gtk::TextDirection::Ltr);
     content.remove(&webview);
@@ -92,8 +95,13 @@ pub fn attach(
     content.pack_start(&overlay, true, true, 0);
     overlay.show();
 
-    let shell =
-        Shell { webview, overlay, shortcuts: RefCell::default(), on_input: Box::new(on_input) };
+    let shell = Shell {
+        webview,
+        overlay,
+        shortcuts: RefCell::default(),
+        replays: Replays::watch(&window),
+        on_input: Box::new(on_input),
+    };
     shell.take_keyboard();
     let stage = STAGE.with(|stage| {
         *stage.get_or_init(|| {
@@ -122,6 +130,7 @@ pub fn obey(command: WindowCommand) {
             stage.arrange();
         }
         WindowCommand::Focus { surface, backwards } => stage.with(surface, |s| s.enter(backwards)),
+        WindowCommand::Refocus { surface } => stage.with(surface, |s| s.take_keyboard()),
         WindowCommand::Zoom { factor } => {
             stage.shell.webview.set_zoom_level(factor);
             stage.restyle();
@@ -163,7 +172,7 @@ impl Stage {
                 let surface = self.surfaces.borrow_mut().remove(&id);
                 surface.inspect(|surface| surface.end());
             }
-            Request::ChooseSavePath(file_name, reply) => self.choose_save_path(&file_name, reply),
+            Request::ChoosePath(save_as, reply) => self.choose_path(save_as, reply),
         }
     }
 
@@ -190,15 +199,20 @@ impl Stage {
         }
     }
 
-    fn choose_save_path(&self, file_name: &str, reply: oneshot::Sender<PathBuf>) {
+    fn choose_path(&self, save_as: Option<String>, reply: oneshot::Sender<PathBuf>) {
         let window = self.shell.overlay.toplevel().and_downcast::<gtk::Window>();
-        let action = gtk::FileChooserAction::Save;
+        let action = match save_as {
+            Some(_) => gtk::FileChooserAction::Save,
+            None => gtk::FileChooserAction::Open,
+        };
         let dialog = gtk::FileChooserNative::new(None, window.as_ref(), action, None, None);
         dialog.set_modal(true);
         dialog.set_do_overwrite_confirmation(true);
         let downloads = glib::user_special_dir(glib::UserDirectory::Downloads);
         dialog.set_current_folder(downloads.unwrap_or_else(glib::home_dir));
-        dialog.set_current_name(file_name);
+        if let Some(file_name) = save_as {
+            dialog.set_current_name(&file_name);
+        }
         // Nothing else keeps a native dialog alive while it shows.
         let waiting = RefCell::new(Some((dialog.clone(), reply)));
         dialog.connect_response(move |_, response| {

@@ -94,6 +94,8 @@ commands! {
     /// These two show a save dialog, and reply with the file's path unless the user cancels.
     export_chat(chat: ChatId, format: ExportFormat) -> Option<String>;
     back_up() -> Option<String>;
+    /// Shows an open dialog, and replies with the file's path unless the user cancels.
+    choose_backup() -> Option<String>;
     /// Replies with the number of chats that were added.
     restore_backup(path: String) -> usize;
     /// With no chat, starts one. Replies once the message is stored.

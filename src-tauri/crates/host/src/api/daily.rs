@@ -5,6 +5,25 @@ use ts_rs::TS;
 
 use super::{Chat, EntryId, ResourceReference, Time};
 
+pub const MAX_ATTACHMENTS: usize = 20;
+/// Of a file that is dropped or pasted, before the shell scales it down or takes its text.
+pub const MAX_OFFERED_BYTES: usize = 50_000_000;
+
+/// What the shell asks of the desktop around the window. The host takes no part.
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[serde(tag = "command", rename_all = "camelCase")]
+pub enum DesktopCommand {
+    /// Shows only while the window is in the background. `action` labels the way back to it.
+    Notify {
+        text: String,
+        action: String,
+    },
+    WithdrawNotification,
+    /// The files or the picture on the clipboard come as `fileOffered` events.
+    PasteFiles,
+    Quit,
+}
+
 /// A message as the composer has it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
 pub struct Outgoing {

@@ -86,6 +86,15 @@ pub enum Event {
     Problem {
         message: String,
     },
+    /// Whether files are being dragged over the window, which sends this.
+    Dragging {
+        files: bool,
+    },
+    /// The user dropped or pasted a file. Sent by the window.
+    FileOffered {
+        name: String,
+        base64: String,
+    },
     /// Sent by the window, not the host.
     SurfaceInput {
         input: SurfaceInput,

@@ -103,6 +103,11 @@ impl Host {
         blocking(move || host.store.back_up(&path).map(|()| Some(path.display().to_string()))).await
     }
 
+    pub async fn choose_backup(&self) -> Result<Option<String>> {
+        let Some(desktop) = self.desktop() else { return Ok(None) };
+        Ok(desktop.choose_open_path().await.map(|path| path.display().to_string()))
+    }
+
     pub async fn restore_backup(&self, path: String) -> Result<usize> {
         let host = self.clone();
         blocking(move || host.store.restore(path.as_ref())).await

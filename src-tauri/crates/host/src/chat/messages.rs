@@ -10,14 +10,15 @@ use vitrine_models::Model;
 use super::{files, jobs::Job};
 use crate::{
     Error, Host, Result,
-    api::{Body, ChatId, EntryId, Message, MessageSource, Outgoing, ResourceReference},
+    api::{
+        Body, ChatId, EntryId, MAX_ATTACHMENTS, Message, MessageSource, Outgoing, ResourceReference,
+    },
     content,
     store::Tx,
 };
 
 pub(super) const TITLE_CHARACTERS: usize = 60;
 pub(super) const MAX_MESSAGE_BYTES: usize = 4 << 20;
-const MAX_ATTACHMENTS: usize = 20;
 
 impl Host {
     pub async fn send(&self, chat: Option<ChatId>, message: Outgoing) -> Result<ChatId> {
@@ -55,7 +56,9 @@ impl Host {
         let id = self.store.write_durably(|tx| {
             match chat.zip(after) {
                 Some((chat, after)) => tx.shelve(chat, after, None)?,
-                None => tx.set_draft(chat, "")?,
+                None if tx.draft(chat)?.trim() == message.text => tx.set_draft(chat, "")?,
+                // It came from the command line, and what the user was typing stays.
+                None => {}
             }
             let chat = add_message(tx, chat, message, &attached)?;
             options

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
-use vitrine_host::api::{Command, Event, Problem, Replies, WindowCommand};
+use vitrine_host::api::{Command, DesktopCommand, Event, Problem, Replies, WindowCommand};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../frontend/src/host/bindings.ts");
 
@@ -30,6 +30,7 @@ fn the_shell_has_the_hosts_types() {
     declarations.visit::<Event>();
     declarations.visit::<Problem>();
     declarations.visit::<WindowCommand>();
+    declarations.visit::<DesktopCommand>();
     let header = "// Generated from src-tauri/crates/host/src/api by `UPDATE_BINDINGS=1 cargo test --workspace --test host bindings`.\n";
     let expected = [header.to_owned()].into_iter().chain(declarations.1.into_values());
     let expected = expected.collect::<Vec<_>>().join("\n");

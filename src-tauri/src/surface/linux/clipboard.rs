@@ -1,0 +1,26 @@
+//! What the clipboard holds besides text.
+
+use std::path::PathBuf;
+
+use gtk::{gdk, glib};
+
+pub enum Pasted {
+    Files(Vec<PathBuf>),
+    Png(Vec<u8>),
+}
+
+/// Calls `take` if there are files, or a picture. It must be called on the main thread.
+pub fn read_clipboard(take: impl FnOnce(Pasted) + 'static) {
+    gtk::Clipboard::get(&gdk::SELECTION_CLIPBOARD).request_uris(|clipboard, uris| {
+        let paths: Vec<_> =
+            uris.iter().filter_map(|uri| Some(glib::filename_from_uri(uri).ok()?.0)).collect();
+        if !paths.is_empty() {
+            return take(Pasted::Files(paths));
+        }
+        clipboard.request_image(|_, image| {
+            if let Some(png) = image.and_then(|image| image.save_to_bufferv("png", &[]).ok()) {
+                take(Pasted::Png(png));
+            }
+        });
+    });
+}

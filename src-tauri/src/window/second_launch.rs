@@ -1,0 +1,127 @@
+//! A second launch on the same data folder hands its request to the window that is open.
+
+use std::{
+    fs::{self, File},
+    io,
+    os::fd::AsRawFd,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, bail};
+use serde::{Deserialize, Serialize};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{UnixListener, UnixStream},
+    time::{Instant, sleep, timeout},
+};
+use vitrine_host::{Error, Host, Opening};
+use vitrine_settings::Paths;
+
+/// The other window may be starting, or ending its servers.
+const PATIENCE: Duration = Duration::from_secs(20);
+const RETRY_AFTER: Duration = Duration::from_millis(50);
+/// More than a command line can hold.
+const MAX_REQUEST_BYTES: u64 = 16 << 20;
+
+const TAKEN: u8 = 0;
+const OTHER_SETTINGS: u8 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    settings: String,
+    pub opening: Opening,
+    /// The desktop's proof that the user asked for a window.
+    pub activation_token: Option<String>,
+}
+
+impl Launch {
+    /// The toolkit takes the token out of the environment as it starts, so this comes first.
+    pub fn new(paths: &Paths, opening: Opening) -> Self {
+        let settings = fs::canonicalize(&paths.config_file).unwrap_or(paths.config_file.clone());
+        let activation_token = ["XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"]
+            .into_iter()
+            .find_map(|name| std::env::var(name).ok());
+        Self { settings: settings.display().to_string(), opening, activation_token }
+    }
+
+    /// Gives the host, or nothing if another window has taken this launch.
+    pub async fn start_or_hand_over(
+        &self,
+        data_dir: &Path,
+        start: impl Fn() -> vitrine_host::Result<Host>,
+    ) -> anyhow::Result<Option<Host>> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let taken = match start() {
+                Err(error @ Error::AlreadyOpen(_)) if Instant::now() < deadline => error,
+                started => return Ok(Some(started?)),
+            };
+            let address = Address::new(data_dir)?;
+            let Ok(stream) = UnixStream::connect(&address.path).await else {
+                sleep(RETRY_AFTER).await;
+                continue;
+            };
+            // It is sent once: the other window may have acted on it even if no answer comes.
+            match timeout(PATIENCE, self.send(stream)).await {
+                Ok(Ok(TAKEN)) => return Ok(None),
+                Ok(Ok(_)) => bail!("{taken} That window uses another settings file."),
+                _ => bail!("{taken} That window does not answer."),
+            }
+        }
+    }
+
+    async fn send(&self, mut stream: UnixStream) -> io::Result<u8> {
+        stream.write_all(&serde_json::to_vec(self)?).await?;
+        stream.shutdown().await?;
+        stream.read_u8().await
+    }
+
+    /// Takes later launches for as long as the future runs. Only the holder of the window's lock may call it.
+    pub fn listen<Take: Fn(Launch)>(
+        &self,
+        data_dir: &Path,
+        take: Take,
+    ) -> anyhow::Result<impl Future<Output = ()> + use<Take>> {
+        let address = Address::new(data_dir)?;
+        // The last window left its socket behind.
+        fs::remove_file(&address.path).ok();
+        let listener = UnixListener::bind(&address.path)?;
+        let settings = self.settings.clone();
+        Ok(async move {
+            while let Ok((mut stream, _)) = listener.accept().await {
+                let Ok(Ok(launch)) = timeout(PATIENCE, receive(&mut stream)).await else {
+                    continue;
+                };
+                // Under other settings, the same names could mean another server or model.
+                let is_ours = launch.settings == settings;
+                if is_ours {
+                    take(launch);
+                }
+                stream.write_u8(if is_ours { TAKEN } else { OTHER_SETTINGS }).await.ok();
+            }
+        })
+    }
+}
+
+async fn receive(stream: &mut UnixStream) -> anyhow::Result<Launch> {
+    // SAFETY: it has no preconditions.
+    anyhow::ensure!(stream.peer_cred()?.uid() == unsafe { libc::geteuid() });
+    let mut request = Vec::new();
+    stream.take(MAX_REQUEST_BYTES).read_to_end(&mut request).await?;
+    Ok(serde_json::from_slice(&request)?)
+}
+
+/// A socket's path may have about 100 bytes, so it is named through the open folder.
+struct Address {
+    path: PathBuf,
+    _folder: File,
+}
+
+impl Address {
+    fn new(data_dir: &Path) -> anyhow::Result<Self> {
+        let folder = File::open(data_dir).with_context(|| data_dir.display().to_string())?;
+        let path = format!("/proc/self/fd/{}/window.socket", folder.as_raw_fd()).into();
+        Ok(Self { path, _folder: folder })
+    }
+}
