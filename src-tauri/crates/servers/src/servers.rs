@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use parking_lot::RwLock;
 use serde_json::Value;
-use tokio::{runtime::Handle, sync::watch};
+use tokio::{
+    runtime::Handle,
+    sync::{Semaphore, watch},
+};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use vitrine_settings::ServerSettings;
 
@@ -20,6 +23,8 @@ pub struct Shared {
     pub runtime: Handle,
     pub http: HttpClients,
     pub login_path: LoginPath,
+    /// Each start uses up a permit, until this is closed.
+    pub starts: Semaphore,
     pub shutdown: CancellationToken,
     /// A task that must finish before the application exits holds a receiver.
     pub unfinished: watch::Sender<()>,
@@ -45,6 +50,7 @@ impl Servers {
                 runtime: Handle::current(),
                 http: HttpClients::default(),
                 login_path: LoginPath::default(),
+                starts: Semaphore::new(Semaphore::MAX_PERMITS),
                 shutdown,
                 unfinished: watch::Sender::new(()),
             }),
@@ -74,6 +80,16 @@ impl Servers {
         for name in changed {
             self.shared.client.changed(&name);
         }
+    }
+
+    /// Lets only `count` more servers start until [`Self::end_rationing`]. The rest show as starting.
+    pub fn ration_starts(&self, count: usize) {
+        let starts = &self.shared.starts;
+        starts.forget_permits(starts.available_permits().saturating_sub(count));
+    }
+
+    pub fn end_rationing(&self) {
+        self.shared.starts.close();
     }
 
     /// In the order of the settings.

@@ -119,8 +119,14 @@ impl Slot {
         }
         self.log.hide_secrets_of(settings);
         state.disconnect(ServerStatus::Starting, Link::Connecting);
-        let supervisor = supervisor::supervise(self.clone(), state.run.clone());
-        self.shared.runtime.spawn(supervisor);
+        let (shared, run) = (self.shared.clone(), state.run.clone());
+        let supervisor = supervisor::supervise(self.clone(), run.clone());
+        self.shared.runtime.spawn(async move {
+            if let Some(Ok(turn)) = run.run_until_cancelled(shared.starts.acquire()).await {
+                turn.forget();
+            }
+            supervisor.await;
+        });
     }
 
     pub fn server(&self) -> Arc<Server> {

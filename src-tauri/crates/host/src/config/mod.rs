@@ -106,6 +106,7 @@ impl Host {
     }
 
     pub(crate) fn follow_settings(&self) {
+        self.put_window_before_servers();
         let mut following = self.config.reloading.lock();
         // Watching starts first, so that no edit falls between the reading and the watch.
         self.aim_watcher(&mut following);

@@ -23,6 +23,11 @@ use crate::{
 };
 
 const VIEW_LOG_LINES: usize = 200;
+/// How many servers start while the window opens. More would take the processors from it.
+const EARLY_STARTS: usize = 3;
+const WINDOW_PATIENCE: Duration = Duration::from_secs(3);
+/// The shell asks for the servers before it has drawn.
+const FIRST_PAINT: Duration = Duration::from_millis(300);
 
 type Definitions = Arc<Vec<Value>>;
 
@@ -89,7 +94,21 @@ impl Host {
         })
     }
 
+    pub(crate) fn put_window_before_servers(&self) {
+        self.servers.ration_starts(EARLY_STARTS);
+        self.start_the_rest_after(WINDOW_PATIENCE);
+    }
+
+    fn start_the_rest_after(&self, delay: Duration) {
+        let servers = self.servers.clone();
+        self.runtime.spawn(async move {
+            tokio::time::sleep(delay).await;
+            servers.end_rationing();
+        });
+    }
+
     pub(crate) fn announce_servers(&self) {
+        self.start_the_rest_after(FIRST_PAINT);
         let names: Vec<_> = self.servers.all().iter().map(|it| it.settings.name.clone()).collect();
         self.emit(Event::ServerNames { names: names.clone() });
         names.iter().for_each(|name| self.announce_server(name));
