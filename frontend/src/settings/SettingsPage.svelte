@@ -48,13 +48,15 @@
   }
 
   nav .row {
-    gap: clamp(10px, 2.6vw, 24px);
+    /* The buttons' padding keeps a focus ring off their text. */
+    gap: clamp(0px, 2.6vw - 12px, 12px);
+    translate: -6px;
     overflow-x: auto;
   }
 
   button {
     flex: none;
-    padding-block: 8px;
+    padding: 8px 6px;
     border-block-end: 2px solid transparent;
     outline-offset: -2px;
     color: var(--color-text-tertiary);
