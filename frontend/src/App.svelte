@@ -3,6 +3,8 @@
   import ChatPage from './chat/ChatPage.svelte';
   import TitleBar from './chat/TitleBar.svelte';
   import Toasts from './controls/Toasts.svelte';
+  import { drag } from './files/attach.svelte';
+  import DropZone from './files/DropZone.svelte';
   import Sidebar from './sidebar/Sidebar.svelte';
   import { theme } from './state/environment.svelte';
   import { preferences } from './state/preferences.svelte';
@@ -48,6 +50,7 @@
     {#key screen.dialog}<Dialogs dialog={screen.dialog} />{/key}
   {/await}
 {/if}
+{#if drag.hasFiles}<DropZone />{/if}
 <p class="visually-hidden" role="status">{screen.announcement}</p>
 
 <style>

@@ -163,14 +163,13 @@ test('chatting', async (t) => {
     await transcript.waitForText('You marked it as not done');
   });
 
-  await t.test('a chat is renamed, and deleted after a question', async () => {
+  await t.test('a chat is renamed, and deleted', async () => {
     await app.click('button', 'Actions for Tell me a long story');
     await app.click('menuitem', 'Rename');
     await app.fill('textbox', 'Title', '<b>Story</b>');
     await app.press('Return');
     await app.click('button', 'Actions for <b>Story</b>');
     await app.click('menuitem', 'Delete');
-    await app.within('dialog', 'Delete this chat?').click('button', 'Delete');
     await app.gone('button', '<b>Story</b>');
     await app.waitFor('button', 'Actions for order');
   });

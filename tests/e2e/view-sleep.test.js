@@ -264,7 +264,6 @@ test('views sleep and wake', async (t) => {
     await chooseInFrame(app, 'ticker', 'Close view');
     await app.click('button', /^Actions for Deck/);
     await app.click('menuitem', 'Delete');
-    await confirm(app, 'Delete');
 
     await until('the web processes to end', () => countViewProcesses(app) === 0);
     await until('the sockets to close', () => socketsOf(app.pid).length === 0);

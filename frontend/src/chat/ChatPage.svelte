@@ -1,6 +1,8 @@
 <!-- Views stay on the stage and beside it. Questions and the composer lie below it, where no view can reach. -->
 <script lang="ts">
   import Composer from '../composer/Composer.svelte';
+  import FindBar from '../find/FindBar.svelte';
+  import { finder } from '../find/finder.svelte';
   import { mirror } from '../state/mirror.svelte';
   import { questionsHere } from '../state/navigation';
   import { screen } from '../state/screen.svelte';
@@ -17,6 +19,7 @@
 
 <div class={['page', { stacked: screen.narrow.current }]}>
   <div class="chat">
+    {#if finder.isOpen}<FindBar />{/if}
     <div class="stage" data-clips-surfaces>
       {#if chat === null}
         <Welcome />

@@ -1,14 +1,16 @@
 <script lang="ts">
-  import { ArrowLeft, PanelLeft } from 'lucide';
+  import { ArrowLeft, PanelLeft, Search } from 'lucide';
   import Button from '../controls/Button.svelte';
   import IconButton from '../controls/IconButton.svelte';
+  import MenuButton from '../controls/MenuButton.svelte';
+  import { finder } from '../find/finder.svelte';
   import { t } from '../i18n';
-  import { mirror } from '../state/mirror.svelte';
+  import { chatActions, currentChat } from '../state/library';
   import { focusComposer, toggleSidebar } from '../state/navigation';
   import { preferences } from '../state/preferences.svelte';
   import { screen } from '../state/screen.svelte';
 
-  const chat = $derived(mirror.chats?.find(({ id }) => id === mirror.chat));
+  const chat = $derived(currentChat());
 </script>
 
 <header class={['row', { ruled: chat && !screen.settings }]}>
@@ -23,6 +25,8 @@
     <Button quiet compact icon={ArrowLeft} label={t('settings.back')} onclick={focusComposer} />
   {:else if chat}
     <h1 class="grow truncate"><bdi>{chat.title}</bdi></h1>
+    <IconButton icon={Search} label={t('find.title')} onclick={() => finder.open()} />
+    <MenuButton label={t('chat.ownActions')} items={chatActions(chat)} />
   {/if}
 </header>
 

@@ -3,6 +3,7 @@
   import { AppWindow, Paperclip } from 'lucide';
   import Chip from '../controls/Chip.svelte';
   import Quoted from '../controls/Quoted.svelte';
+  import FileChips from '../files/FileChips.svelte';
   import { t } from '../i18n';
   import { actOnView } from '../state/actions';
   import { mirror } from '../state/mirror.svelte';
@@ -27,7 +28,7 @@
   }
 </script>
 
-{#if contexts.length + draft.attachments.length > 0}
+{#if contexts.length + draft.attachments.length + draft.files.length + draft.reading.length > 0}
   <div class="chips stack">
     <ul class="row wrap" aria-label={t('composer.chips')}>
       {#each contexts as view (view.id)}
@@ -44,6 +45,7 @@
       {#each draft.attachments as attachment (attachment)}
         <li><Chip icon={Paperclip} label={attachment.name} onremove={() => detach(attachment)} /></li>
       {/each}
+      <FileChips {draft} />
     </ul>
     {#if read}<Quoted label={t('composer.contextHint', { server: read.server })} text={read.modelContext ?? ''} />{/if}
   </div>
@@ -59,7 +61,7 @@
 
   ul {
     gap: 6px;
-    max-block-size: 64px;
+    max-block-size: min(104px, 14vh);
     padding: 3px;
     overflow-y: auto;
   }

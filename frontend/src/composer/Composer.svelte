@@ -1,17 +1,19 @@
 <script lang="ts">
-  import { ArrowUp, AtSign, ChevronDown, Square, SquareSlash } from 'lucide';
+  import { ArrowUp, AtSign, ChevronDown, Paperclip, Square, SquareSlash } from 'lucide';
   import { tick } from 'svelte';
   import Icon from '../controls/Icon.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import { isComposing, stepInList } from '../controls/keys';
   import Options, { MAX_OPTIONS } from '../controls/Options.svelte';
+  import { pasteFiles, pickFiles } from '../files/attach.svelte';
   import { host } from '../host/door';
   import { t } from '../i18n';
   import { attemptWithModel, chooseModel, enterChat, expectView } from '../state/actions';
+  import { stopTurn } from '../state/library';
   import { mirror } from '../state/mirror.svelte';
   import { COMPOSER_ID } from '../state/navigation';
-  import { attempt } from '../state/screen.svelte';
   import { cover } from '../surfaces/placement';
+  import { revising } from '../transcript/revising.svelte';
   import Chips from './Chips.svelte';
   import { draftOf } from './drafts.svelte';
   import { suggestions } from './suggestions';
@@ -25,7 +27,7 @@
 
   const draft = $derived(draftOf(mirror.chat));
   const running = $derived(mirror.activity(mirror.chat).type !== 'idle');
-  const sendable = $derived(!sending && (/\S/.test(draft.text) || draft.attachments.length > 0));
+  const sendable = $derived(!sending && !draft.isEmpty && draft.reading.length === 0);
   const model = $derived(mirror.setup?.model);
   const options = $derived(
     (trigger ? suggestions(trigger, draft) : []).slice(0, MAX_OPTIONS).map((option) => ({ ...option, choose: () => choose(option.choose) })),
@@ -55,16 +57,17 @@
 
   async function send() {
     const [chat, sent] = [mirror.chat, draft];
-    const { text, attachments } = sent;
+    const { text, attachments, files } = sent;
     // The field is free at once. If the message is not taken, it comes back.
-    [sent.text, sent.attachments, sending, trigger] = ['', [], true, null];
+    [sent.text, sent.attachments, sent.files, sending, trigger] = ['', [], [], true, null];
     field.focus();
     try {
-      await enterChat(host('send', { chat, message: { text: text.trim(), resources: attachments.map(({ server, uri }) => ({ server, uri })) } }));
+      await enterChat(host('send', { chat, message: { text: text.trim(), files, resources: attachments.map(({ server, uri }) => ({ server, uri })) } }));
       // What was typed meanwhile follows into the chat that this began.
       if (chat === null && sent !== draft && !draft.text) [draft.text, sent.text] = [sent.text, ''];
     } catch (error) {
       sent.text = text + sent.text;
+      sent.files = [...files, ...sent.files];
       attachments.forEach((attachment) => sent.attach(attachment));
       throw error;
     } finally {
@@ -79,6 +82,7 @@
     if (accepts && options[active]) options[active].choose();
     else if (event.key === 'Escape' && trigger) trigger = null;
     else if (accepts && event.key === 'Enter') submit();
+    else if (event.key === 'ArrowUp' && draft.text === '') revising.editLastMessage();
     else return;
     event.preventDefault();
   }
@@ -88,7 +92,7 @@
   }
 
   function stop() {
-    if (mirror.chat !== null) attempt(host('stop', { chat: mirror.chat }));
+    stopTurn();
     field.focus();
   }
 
@@ -126,11 +130,13 @@
       oninput={() => (suggest(), expectView())}
       onkeyup={({ key }) => ['ArrowLeft', 'ArrowRight', 'Home', 'End'].includes(key) && suggest()}
       onclick={suggest}
+      onpaste={pasteFiles}
       onblur={() => (trigger = null)}
       {onkeydown}
     ></textarea>
   </div>
   <div class="tools row">
+    <IconButton icon={Paperclip} label={t('files.attach')} onclick={pickFiles} />
     <IconButton icon={SquareSlash} label={t('composer.commands')} onclick={() => begin('/')} />
     <IconButton icon={AtSign} label={t('composer.resources')} onclick={() => begin('@')} />
     <span class="grow"></span>

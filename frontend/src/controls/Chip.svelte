@@ -5,16 +5,18 @@
 
   interface Props {
     icon: IconNode;
+    /** Shown in place of the icon. */
+    picture?: string;
     label: string;
     expanded?: boolean;
     ontoggle?: () => void;
     onremove?: () => void;
   }
 
-  let { icon, label, expanded, ontoggle, onremove }: Props = $props();
+  let { icon, picture, label, expanded, ontoggle, onremove }: Props = $props();
 </script>
 
-{#snippet face()}<Icon {icon} size={13} /><bdi class="truncate">{label}</bdi>{/snippet}
+{#snippet face()}{#if picture}<img src={picture} alt="" />{:else}<Icon {icon} size={13} />{/if}<bdi class="truncate">{label}</bdi>{/snippet}
 
 <div class="chip">
   {#if ontoggle}
@@ -51,6 +53,16 @@
   .face {
     min-inline-size: 0;
     padding-inline: 8px;
+  }
+
+  img {
+    flex: none;
+    inline-size: 36px;
+    block-size: 36px;
+    margin-block: 3px;
+    margin-inline-start: -5px;
+    border-radius: var(--border-radius-xs);
+    object-fit: cover;
   }
 
   .remove {

@@ -6,6 +6,8 @@
     name: string;
     icon?: IconNode;
     description?: string | null;
+    /** Shown on a line of its own, with the words of the query marked. */
+    excerpt?: { text: string; query: string };
     tag?: string;
     choose: () => void;
   }
@@ -15,6 +17,7 @@
 </script>
 
 <script lang="ts">
+  import Excerpt from './Excerpt.svelte';
   import Icon from './Icon.svelte';
 
   let { id, label, options, active }: { id: string; label: string; options: Option[]; active: number } = $props();
@@ -30,7 +33,7 @@
       class="option"
       role="option"
       aria-label={option.name}
-      aria-describedby="{id}-{index}-about"
+      aria-describedby="{id}-{index}-about {id}-{index}-excerpt"
       aria-selected={index === active}
       onmousedown={(event) => event.preventDefault()}
       onclick={option.choose}
@@ -41,6 +44,7 @@
         <bdi class="grow truncate">{option.description?.slice(0, 200)}</bdi>
         {#if option.tag}<bdi class="tag truncate">{option.tag}</bdi>{/if}
       </span>
+      {#if option.excerpt}<span id="{id}-{index}-excerpt" class="excerpt row small muted"><Excerpt {...option.excerpt} /></span>{/if}
     </li>
   {/each}
 </ul>
@@ -49,6 +53,20 @@
   ul {
     max-block-size: min(300px, 45vh);
     overflow-y: auto;
+  }
+
+  li:has(.excerpt) {
+    flex-wrap: wrap;
+    row-gap: 0;
+  }
+
+  li:has(.excerpt) .name {
+    max-inline-size: 55%;
+  }
+
+  .excerpt {
+    inline-size: 100%;
+    padding-inline-start: 24px;
   }
 
   .icon {

@@ -8,9 +8,11 @@
     placeholder: string;
     empty: string;
     find: (query: string) => Option[];
+    /** For options that take time to find. */
+    onquery?: (query: string) => void;
   }
 
-  let { label, placeholder, empty, find }: Props = $props();
+  let { label, placeholder, empty, find, onquery }: Props = $props();
   const id = $props.id();
   let query = $state('');
   let active = $state(0);
@@ -36,7 +38,7 @@
     spellcheck="false"
     {placeholder}
     bind:value={query}
-    oninput={() => (active = 0)}
+    oninput={({ currentTarget }) => ((active = 0), onquery?.(currentTarget.value.trim()))}
     {onkeydown}
     {@attach (input) => input.focus()}
   />

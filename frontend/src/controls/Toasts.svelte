@@ -4,6 +4,7 @@
   import { screen } from '../state/screen.svelte';
   import { cover } from '../surfaces/placement';
   import IconButton from './IconButton.svelte';
+  import Notes from './Notes.svelte';
   import Notice from './Notice.svelte';
 </script>
 
@@ -15,6 +16,7 @@
       </Notice>
     </div>
   {/each}
+  <Notes />
 </div>
 
 <style>

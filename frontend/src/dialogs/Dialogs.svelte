@@ -4,6 +4,7 @@
   import { expand, variablesOf } from '../forms/templates';
   import { host } from '../host/door';
   import { t } from '../i18n';
+  import Palette from '../palette/Palette.svelte';
   import { enterChat } from '../state/actions';
   import { mirror } from '../state/mirror.svelte';
   import type { Dialog as Wanted } from '../state/screen.svelte';
@@ -28,6 +29,8 @@
   <RenameDialog chat={dialog.chat} />
 {:else if dialog.type === 'launcher'}
   <LauncherDialog />
+{:else if dialog.type === 'palette'}
+  <Palette withCommands={dialog.withCommands} />
 {:else if dialog.type === 'tool'}
   <ToolDialog server={dialog.server} tool={dialog.tool} chat={dialog.chat} />
 {:else if dialog.type === 'prompt'}

@@ -1,7 +1,7 @@
 /** The shell's only way to the desktop. */
 
 import { Channel, invoke } from '@tauri-apps/api/core';
-import type { Command, Event, Problem, Replies, WindowCommand } from './bindings';
+import type { Command, DesktopCommand, Event, Problem, Replies, WindowCommand } from './bindings';
 
 type Fields<Name> = Omit<Extract<Command, { command: Name }>, 'command'>;
 
@@ -19,6 +19,10 @@ export function host<Name extends Command['command']>(
 
 export function nativeWindow(command: WindowCommand): Promise<void> {
   return invoke('window', { command });
+}
+
+export function desktop(command: DesktopCommand): Promise<void> {
+  return invoke('desktop', { command });
 }
 
 /** Tauri's own rejections are plain text. */

@@ -1,6 +1,7 @@
 <script lang="ts">
   import CopyButton from '../controls/CopyButton.svelte';
   import { t } from '../i18n';
+  import Highlighted from './Highlighted.svelte';
 
   let { code, language }: { code: string; language?: string } = $props();
 </script>
@@ -11,7 +12,7 @@
     <CopyButton text={code} label={t('markdown.copyCode')} />
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-  <pre tabindex="0" dir="ltr">{code}</pre>
+  <pre tabindex="0" dir="ltr"><Highlighted {code} {language} /></pre>
 </div>
 
 <style>

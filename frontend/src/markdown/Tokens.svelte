@@ -3,6 +3,8 @@
   import ExternalLink from '../controls/ExternalLink.svelte';
   import { t } from '../i18n';
   import CodeBlock from './CodeBlock.svelte';
+  import type { MathsToken } from './maths-syntax';
+  import Maths from './Maths.svelte';
   import { decodeEntities, isEmbeddedImage, linkTarget } from './text';
 
   const MAX_DEPTH = 40;
@@ -22,7 +24,7 @@
   </tr>
 {/snippet}
 
-{#snippet one(token: MarkedToken, depth: number)}
+{#snippet one(token: MarkedToken | MathsToken, depth: number)}
   {#if depth > MAX_DEPTH}
     {token.raw}
   {:else if token.type === 'text'}
@@ -35,6 +37,8 @@
     <code>{token.text}</code>
   {:else if token.type === 'code'}
     <CodeBlock code={token.text} language={token.lang} />
+  {:else if token.type === 'maths'}
+    <Maths {token} />
   {:else if token.type === 'heading'}
     <!-- The page's own title is the only h1. -->
     <svelte:element this={`h${Math.min(token.depth + 1, 6)}`} dir="auto">{@render all(token.tokens, depth)}</svelte:element>

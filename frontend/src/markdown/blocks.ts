@@ -1,7 +1,8 @@
 /** Markdown as tokens. They are drawn as elements and text, never as HTML, so only what `Tokens.svelte` lists can appear. */
 
-import { Lexer, type Token } from 'marked';
+import { Lexer, Marked, type Token } from 'marked';
 import remend from 'remend';
+import { mathsSyntax } from './maths-syntax';
 
 /** The last block may still grow, and may yet join the one before it, as a list's next item does. */
 const OPEN_BLOCKS = 2;
@@ -25,6 +26,8 @@ class AnchoredPattern extends RegExp {
 const blockRules: Record<string, RegExp> = Lexer.rules.block.gfm;
 for (const [name, rule] of Object.entries(blockRules)) blockRules[name] = new AnchoredPattern(rule);
 
+const OPTIONS = new Marked({ extensions: mathsSyntax }).defaults;
+
 class BoundedLexer extends Lexer {
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
     if (source.split(/[*_~[]/, MAX_MARKS + 1).length <= MAX_MARKS) return super.inlineTokens(source, tokens);
@@ -35,7 +38,7 @@ class BoundedLexer extends Lexer {
 
 export function parse(source: string): Token[] {
   try {
-    return new BoundedLexer().lex(source);
+    return new BoundedLexer({ ...OPTIONS }).lex(source);
   } catch {
     // Nesting deep enough to overflow the stack.
     return [{ type: 'html', raw: source, text: source, block: true, pre: false }];

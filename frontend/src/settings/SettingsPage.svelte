@@ -1,19 +1,18 @@
 <script lang="ts">
   import { t } from '../i18n';
   import { mirror } from '../state/mirror.svelte';
-  import { screen, type SettingsSection } from '../state/screen.svelte';
+  import { screen, SETTINGS_SECTIONS } from '../state/screen.svelte';
   import AppearanceSettings from './AppearanceSettings.svelte';
   import AuditLog from './AuditLog.svelte';
+  import ChatSettings from './ChatSettings.svelte';
   import ModelSettings from './ModelSettings.svelte';
   import PermissionSettings from './PermissionSettings.svelte';
   import ServerSettings from './ServerSettings.svelte';
-
-  const SECTIONS: SettingsSection[] = ['servers', 'models', 'permissions', 'audit', 'appearance'];
 </script>
 
 <nav aria-label={t('settings.sections')} {@attach (nav) => nav.querySelector<HTMLElement>('[aria-current="page"]')?.focus()}>
   <div class="column row">
-    {#each SECTIONS as section (section)}
+    {#each SETTINGS_SECTIONS as section (section)}
       <button type="button" aria-current={section === screen.settings ? 'page' : undefined} onclick={() => (screen.settings = section)}>
         {t(`settings.${section}`)}
       </button>
@@ -30,6 +29,8 @@
         <ServerSettings setup={mirror.setup} />
       {:else if screen.settings === 'models'}
         <ModelSettings setup={mirror.setup} />
+      {:else if screen.settings === 'chats'}
+        <ChatSettings />
       {:else if screen.settings === 'permissions'}
         <PermissionSettings setup={mirror.setup} />
       {:else if screen.settings === 'audit'}

@@ -1,32 +1,19 @@
 <script lang="ts">
-  import { Pencil, Trash2 } from 'lucide';
+  import { CircleAlert, LoaderCircle } from 'lucide';
   import Button from '../controls/Button.svelte';
+  import Icon from '../controls/Icon.svelte';
   import MenuButton from '../controls/MenuButton.svelte';
-  import type { Chat } from '../host/bindings';
-  import { host } from '../host/door';
   import { t } from '../i18n';
+  import { chatActions, listedChats } from '../state/library';
   import { mirror } from '../state/mirror.svelte';
   import { openChat } from '../state/navigation';
-  import { screen, type MenuItem } from '../state/screen.svelte';
+  import { screen } from '../state/screen.svelte';
   import { byPeriod } from './periods';
 
   const PAGE = 100;
 
   let shown = $state(PAGE);
-  const chats = $derived(mirror.chats ?? []);
-
-  function actions(chat: Chat): MenuItem[] {
-    const remove = {
-      title: t('chat.deleteTitle'),
-      text: t('chat.deleteText', { title: chat.title }),
-      action: t('common.delete'),
-      run: () => host('delete_chat', { chat: chat.id }),
-    };
-    return [
-      { label: t('chat.rename'), icon: Pencil, run: () => (screen.dialog = { type: 'rename', chat }) },
-      { label: t('common.delete'), icon: Trash2, danger: true, run: () => screen.confirm(remove) },
-    ];
-  }
+  const chats = $derived(listedChats());
 </script>
 
 <div class="chats">
@@ -46,9 +33,9 @@
             onclick={() => openChat(chat.id)}
           >
             <bdi class="grow truncate">{chat.title}</bdi>
-            {#if asks || busy}<span class="dot" data-tone={asks ? 'warning' : 'info'}></span>{/if}
+            {#if asks || busy}<span class="row toned" data-tone={asks ? 'warning' : 'info'}><Icon icon={asks ? CircleAlert : LoaderCircle} size={14} /></span>{/if}
           </button>
-          <span class="actions"><MenuButton label={t('chat.actions', { title: chat.title })} items={actions(chat)} /></span>
+          <span class="actions"><MenuButton label={t('chat.actions', { title: chat.title })} items={chatActions(chat)} /></span>
         </li>
       {/each}
     </ul>

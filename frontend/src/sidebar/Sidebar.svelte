@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { LayoutGrid, Settings, SquarePen, type IconNode } from 'lucide';
+  import { LayoutGrid, Search, Settings, SquarePen, type IconNode } from 'lucide';
   import Icon from '../controls/Icon.svelte';
   import { t } from '../i18n';
   import { summarise } from '../settings/server-status';
@@ -33,6 +33,7 @@
   <p class="brand">{t('app.name')}</p>
   <div class="group">
     {@render command(SquarePen, shortcuts.newChat)}
+    {@render command(Search, shortcuts.search)}
     {@render command(LayoutGrid, shortcuts.launcher)}
   </div>
   <ChatList />

@@ -1,7 +1,7 @@
 /** The shell's copy of the host's state. Only events change it. */
 
 import { SvelteMap } from 'svelte/reactivity';
-import type { Activity, Chat, Entry, Event, Position, Question, Server, Setup, View } from '../host/bindings';
+import type { Activity, Branch, Chat, Entry, Event, Position, Question, Server, Setup, View } from '../host/bindings';
 
 /** One entry in a cell of its own, so that a streamed chunk redraws one row whatever the chat's length. */
 export class Row {
@@ -26,6 +26,7 @@ export class Mirror {
   /** The open chat. Rows and views are kept for it alone. */
   chat = $state<number | null>(null);
   rows = $state.raw<Row[] | null>(null);
+  branches = $state.raw<Branch[]>([]);
   readonly views = new SvelteMap<number, View>();
 
   #serverNames = $state.raw<string[]>([]);
@@ -53,6 +54,7 @@ export class Mirror {
   select(chat: number | null): void {
     this.chat = chat;
     this.rows = null;
+    this.branches = [];
     this.views.clear();
   }
 
@@ -81,6 +83,9 @@ export class Mirror {
         break;
       case 'transcript':
         if (event.chat === this.chat) this.rows = event.entries.map((entry) => new Row(entry));
+        break;
+      case 'branches':
+        if (event.chat === this.chat) this.branches = event.branches;
         break;
       case 'views':
         if (event.chat !== this.chat) break;

@@ -1,4 +1,5 @@
 import { tick } from 'svelte';
+import { finder } from '../find/finder.svelte';
 import type { Question } from '../host/bindings';
 import { host } from '../host/door';
 import { mirror } from './mirror.svelte';
@@ -15,6 +16,7 @@ export function openChat(chat: number | null): void {
   screen.popup = null;
   preferences.lastChat.value = chat ?? 'none';
   if (chat === mirror.chat) return;
+  finder.close();
   mirror.select(chat);
   if (chat !== null) attempt(host('open_chat', { chat }));
 }

@@ -5,7 +5,8 @@ import { MediaQuery } from 'svelte/reactivity';
 import type { Chat, Prompt, Provider, Resource, Tool } from '../host/bindings';
 import { problemOf } from '../host/door';
 
-export type SettingsSection = 'servers' | 'models' | 'permissions' | 'audit' | 'appearance';
+export const SETTINGS_SECTIONS = ['servers', 'models', 'chats', 'permissions', 'audit', 'appearance'] as const;
+export type SettingsSection = (typeof SETTINGS_SECTIONS)[number];
 
 export interface MenuItem {
   label: string;
@@ -25,6 +26,7 @@ export type Dialog =
   | ({ type: 'confirm' } & Confirmation)
   | { type: 'rename'; chat: Chat }
   | { type: 'launcher' }
+  | { type: 'palette'; withCommands: boolean }
   | { type: 'tool'; server: string; tool: Tool; chat: number | null }
   | { type: 'prompt'; server: string; prompt: Prompt }
   | { type: 'template'; server: string; resource: Resource; done: (uri: string) => void }

@@ -1,9 +1,11 @@
 /** Joins the shell to the host: events come in, and the environment goes out. */
 
+import { attachFile, drag } from '../files/attach.svelte';
 import type { Event } from '../host/bindings';
 import { host, nativeWindow, subscribe } from '../host/door';
 import { t } from '../i18n';
 import { handleSurfaceInput, resumeAfterDialog } from '../surfaces/input';
+import { callForAttention } from './attention';
 import { environment } from './environment.svelte';
 import { mirror } from './mirror.svelte';
 import { openChat, reopenLastChat } from './navigation';
@@ -15,6 +17,7 @@ let restored = false;
 
 function receive(event: Event): void {
   mirror.apply(event);
+  callForAttention(event);
   switch (event.event) {
     case 'chats':
       if (!restored) reopenLastChat();
@@ -28,6 +31,12 @@ function receive(event: Event): void {
       break;
     case 'problem':
       screen.toast(event.message);
+      break;
+    case 'dragging':
+      drag.hasFiles = event.files;
+      break;
+    case 'fileOffered':
+      attachFile(event.name, event.base64);
       break;
     case 'surfaceInput':
       handleSurfaceInput(event.input);

@@ -2,10 +2,14 @@
   import { AppWindow, Paperclip, SquareSlash } from 'lucide';
   import Chip from '../controls/Chip.svelte';
   import Icon from '../controls/Icon.svelte';
+  import { isImageName } from '../files/image';
+  import Pictures from '../files/Pictures.svelte';
   import type { Message } from '../host/bindings';
   import { t } from '../i18n';
   import { mirror, type Row } from '../state/mirror.svelte';
   import Content from './Content.svelte';
+  import MessageEditor from './MessageEditor.svelte';
+  import { revising } from './revising.svelte';
 
   let { row, message }: { row: Row; message: Message } = $props();
   const source = $derived(message.source);
@@ -22,7 +26,12 @@
   {#if origin}
     <p class="row caption"><Icon icon={source.type === 'view' ? AppWindow : SquareSlash} size={13} />{origin}</p>
   {/if}
-  {#if message.text}<p class={['bubble verbatim', { foreign: origin }]} dir="auto">{message.text}</p>{/if}
+  {#if !row.unfolded && message.attachments.some(isImageName)}<Pictures entry={row.id} />{/if}
+  {#if row.id in revising.edits}
+    <MessageEditor {row} {message} />
+  {:else if message.text}
+    <p class={['bubble verbatim', { foreign: origin }]} dir="auto">{message.text}</p>
+  {/if}
   {#if message.attachments.length > 0}
     <div class="row wrap end">
       {#each message.attachments as name, index (index)}

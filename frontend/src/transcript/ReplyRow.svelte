@@ -1,7 +1,6 @@
 <script lang="ts">
   import { RotateCw } from 'lucide';
   import Button from '../controls/Button.svelte';
-  import CopyButton from '../controls/CopyButton.svelte';
   import Disclosure from '../controls/Disclosure.svelte';
   import Notice from '../controls/Notice.svelte';
   import type { Reply } from '../host/bindings';
@@ -38,8 +37,6 @@
       <Notice tone="neutral" text={t(`reply.${remark}`)}>{@render retry()}</Notice>
     {:else if remark}
       <p class="small muted">{t(`reply.${remark}`)}</p>
-    {:else if endsTurn && state.type === 'done'}
-      <div class="actions row"><CopyButton text={reply.text} label={t('reply.copy')} /></div>
     {/if}
   </article>
 {/if}
@@ -47,14 +44,5 @@
 <style>
   article {
     padding-block: 6px;
-  }
-
-  .actions {
-    margin-block-end: -12px;
-    margin-inline-start: -6px;
-  }
-
-  article:not(:hover, :focus-within) .actions {
-    opacity: 0;
   }
 </style>

@@ -5,6 +5,8 @@
   import Disclosure from '../controls/Disclosure.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Quoted from '../controls/Quoted.svelte';
+  import { finder } from '../find/finder.svelte';
+  import { markMatches, showTarget } from '../find/showing.svelte';
   import { t } from '../i18n';
   import { mirror, type Row } from '../state/mirror.svelte';
   import { questionsHere } from '../state/navigation';
@@ -15,6 +17,8 @@
   import { Follower } from './follow.svelte';
   import MessageRow from './MessageRow.svelte';
   import ReplyRow from './ReplyRow.svelte';
+  import { revising } from './revising.svelte';
+  import RowActions from './RowActions.svelte';
 
   /** More than the distance at which a view wakes. */
   const BUFFER = 400;
@@ -34,12 +38,18 @@
     rows.findLast((row) => {
       const { body } = untrack(() => row.entry);
       return body.kind === 'message' || (body.kind === 'call' && body.caller === 'user');
-    })?.id,
+    }),
   );
+  // A new transcript is at its end already, unless it was opened at a search hit.
+  const opened = untrack(() => latestOwn?.id);
   $effect(() => {
-    void latestOwn;
-    untrack(() => follower.resume());
+    const row = latestOwn;
+    untrack(() => row && row.entry.createdAt >= revising.switchedAt && row.id !== opened && follower.resume());
   });
+
+  const targetRow = $derived(finder.target ? rows.findLastIndex(({ id }) => id === finder.target?.entry) : -1);
+  // A change of version can leave fewer rows.
+  const keepMounted = $derived([focusedRow ?? -1, targetRow].filter((index) => index >= 0 && index < rows.length));
 
   function measure() {
     if (scroller) farFromEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > FAR_FROM_END;
@@ -57,9 +67,11 @@
   tabindex="0"
   data-clips-surfaces
   bind:this={scroller}
-  onclickcapture={(event) => holdStillFor(event, '[aria-expanded]:not([aria-haspopup])')}
+  onclickcapture={(event) => holdStillFor(event, '[aria-expanded]:not([aria-haspopup]), .versions')}
   onfocusin={(event) => holdStillFor(event, '[data-surface]')}
   {@attach follower.attach}
+  {@attach markMatches}
+  {@attach showTarget(() => follower.pause())}
 >
   <div style:block-size="{TOP_MARGIN}px"></div>
   <Virtualizer
@@ -67,13 +79,13 @@
     getKey={(row) => row.id}
     bufferSize={BUFFER}
     startMargin={TOP_MARGIN}
-    keepMounted={focusedRow === null ? undefined : [focusedRow]}
+    {keepMounted}
     onscroll={measure}
     onresize={measure}
   >
     {#snippet children(row, index)}
       {const { body } = $derived(row.entry)}
-      <div class="column" onfocusin={() => (focusedRow = index)}>
+      <div class="column" data-entry={row.id} onfocusin={() => (focusedRow = index)}>
         {#if body.kind === 'message'}
           <MessageRow {row} message={body} />
         {:else if body.kind === 'reply'}
@@ -83,6 +95,7 @@
         {:else}
           <Disclosure label={t('chat.summarised')}><Quoted prose label={t('chat.summaryHint')} text={body.text} /></Disclosure>
         {/if}
+        <RowActions {chat} {rows} {row} {index} />
       </div>
     {/snippet}
   </Virtualizer>

@@ -62,8 +62,6 @@ export const chat = {
   'chat.title': 'Title',
   'chat.rename': 'Rename',
   'chat.renameTitle': 'Rename chat',
-  'chat.deleteTitle': 'Delete this chat?',
-  'chat.deleteText': '“{title}” will be deleted for good, with its results and whatever its views saved in it.',
 
   'message.yours': 'You',
   'message.fromView': 'Sent by the view {tool} from {server}',

@@ -1,0 +1,42 @@
+<!-- A formula. Until it is drawn, or if it cannot be, its source shows. -->
+<script lang="ts" module>
+  let library = $state.raw<typeof import('./maths')>();
+</script>
+
+<script lang="ts">
+  import type { MathsToken } from './maths-syntax';
+
+  let { token }: { token: MathsToken } = $props();
+  if (!library) void import('./maths').then((loaded) => (library = loaded));
+
+  const tex = $derived(token.tex);
+  const display = $derived(token.display);
+  const drawn = $derived(library?.mathsOf(tex, display));
+</script>
+
+{#if drawn}
+  <span class={['maths', { display }]} dir="ltr" {@attach (holder) => holder.replaceChildren(drawn)}></span>
+{:else}
+  <span class={['verbatim', { display }]}>{token.raw.trim()}</span>
+{/if}
+
+<style>
+  /* Nothing in a formula can be drawn outside its own box. */
+  .maths {
+    display: inline-flex;
+    max-inline-size: 100%;
+    padding: 2px 1px;
+    overflow: auto hidden;
+    contain: paint;
+    font-size: 1.1em;
+  }
+
+  .display {
+    display: block;
+    padding-block: 6px;
+  }
+
+  .maths :global(math) {
+    font-family: 'Latin Modern Math', 'STIX Two Math', 'Cambria Math', 'Noto Sans Math', 'DejaVu Math TeX Gyre', math;
+  }
+</style>
