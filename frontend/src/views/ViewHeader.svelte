@@ -16,6 +16,8 @@
   import { moveView } from './moving';
 
   const MOVES: [Position, IconNode][] = [['pinned', PanelRight], ['pip', PictureInPicture2], ['fullscreen', Maximize2], ['inline', Minimize2]];
+  /** Below this width, the buttons would crowd out the server's name. */
+  const ROOMY = 440;
 
   let { view, title, mover }: { view: View; title: string; mover?: Attachment<HTMLElement> } = $props();
   const id = $props.id();
@@ -24,6 +26,8 @@
   const moves = $derived(
     MOVES.filter(([to]) => to !== view.position && (to === 'inline' || (showing && (to === 'pinned' || view.modes.includes(to))))),
   );
+  let width = $state(Infinity);
+  const movesInMenu = $derived(width < ROOMY ? moves.filter(([to]) => to !== 'inline') : []);
 
   function confirm(name: 'clear' | 'block' | 'close' | 'reload', action: ViewAction) {
     const { id: viewId, server } = view;
@@ -41,6 +45,7 @@
   }
 
   const items: MenuItem[] = $derived([
+    ...movesInMenu.map(([to, icon]) => ({ label: t(`view.to.${to}`), icon, run: () => moveView(view.id, to) })),
     { label: t('view.reload'), icon: RotateCw, run: () => discard('reload') },
     ...(showing ? [{ label: t('view.close'), icon: X, run: () => discard('close') }] : []),
     { label: t('view.clear'), icon: Eraser, run: () => confirm('clear', { type: 'clearStorage' }) },
@@ -54,7 +59,7 @@
   <span class="badge truncate" title={t('view.thirdPartyHint', { server: view.server })}>{t('view.thirdParty', { server: view.server })}</span>
 {/snippet}
 
-<header class="row small" data-caps-surface>
+<header class="row small" data-caps-surface bind:clientWidth={width}>
   {#if mover}
     <button type="button" class="name mover row" aria-label={t('view.move')} title={t('view.moveHint')} {@attach mover}>
       {@render name(GripVertical)}
@@ -70,10 +75,8 @@
       {#if view.disconnected}<span class="toned" data-tone="warning">{t('view.disconnected', { server: view.server })}</span>{/if}
     </p>
   {/if}
-  {#each moves as [position, icon] (position)}
-    <span class={['row', { spare: view.position !== 'inline' && position !== 'inline' }]}>
-      <IconButton {icon} label={t(`view.to.${position}`)} onclick={() => moveView(view.id, position)} />
-    </span>
+  {#each moves.filter((move) => !movesInMenu.includes(move)) as [position, icon] (position)}
+    <IconButton {icon} label={t(`view.to.${position}`)} onclick={() => moveView(view.id, position)} />
   {/each}
   {#if view.position === 'inline'}
     <IconButton
@@ -146,12 +149,6 @@
       flex-basis: 100%;
       order: 1;
       padding-inline-start: 31px;
-    }
-  }
-
-  @container (max-width: 440px) {
-    .spare {
-      display: none;
     }
   }
 </style>
