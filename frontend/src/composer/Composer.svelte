@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { ArrowUp, AtSign, ChevronDown, Paperclip, Square, SquareSlash } from 'lucide';
+  import { ArrowUp, AtSign, Paperclip, Square, SquareSlash } from 'lucide';
   import { tick } from 'svelte';
   import Icon from '../controls/Icon.svelte';
   import IconButton from '../controls/IconButton.svelte';
@@ -8,7 +8,9 @@
   import { pasteFiles, pickFiles } from '../files/attach.svelte';
   import { host } from '../host/door';
   import { t } from '../i18n';
-  import { attemptWithModel, chooseModel, enterChat, expectView } from '../state/actions';
+  import ChatControls from '../models/ChatControls.svelte';
+  import { withOptions } from '../models/options.svelte';
+  import { attemptWithModel, enterChat, expectView } from '../state/actions';
   import { stopTurn } from '../state/library';
   import { mirror } from '../state/mirror.svelte';
   import { COMPOSER_ID } from '../state/navigation';
@@ -28,7 +30,6 @@
   const draft = $derived(draftOf(mirror.chat));
   const running = $derived(mirror.activity(mirror.chat).type !== 'idle');
   const sendable = $derived(!sending && !draft.isEmpty && draft.reading.length === 0);
-  const model = $derived(mirror.setup?.model);
   const options = $derived(
     (trigger ? suggestions(trigger, draft) : []).slice(0, MAX_OPTIONS).map((option) => ({ ...option, choose: () => choose(option.choose) })),
   );
@@ -62,7 +63,8 @@
     [sent.text, sent.attachments, sent.files, sending, trigger] = ['', [], [], true, null];
     field.focus();
     try {
-      await enterChat(host('send', { chat, message: { text: text.trim(), files, resources: attachments.map(({ server, uri }) => ({ server, uri })) } }));
+      const message = { text: text.trim(), files, resources: attachments.map(({ server, uri }) => ({ server, uri })) };
+      await enterChat(withOptions(chat, (options) => host('send', { chat, message: { ...message, options } })));
       // What was typed meanwhile follows into the chat that this began.
       if (chat === null && sent !== draft && !draft.text) [draft.text, sent.text] = [sent.text, ''];
     } catch (error) {
@@ -139,13 +141,7 @@
     <IconButton icon={Paperclip} label={t('files.attach')} onclick={pickFiles} />
     <IconButton icon={SquareSlash} label={t('composer.commands')} onclick={() => begin('/')} />
     <IconButton icon={AtSign} label={t('composer.resources')} onclick={() => begin('@')} />
-    <span class="grow"></span>
-    {#if mirror.setup}
-      <button type="button" class="model button quiet compact" aria-label={t('composer.model', { model: model ?? t('composer.noModel') })} onclick={chooseModel}>
-        <span class="truncate">{model ? model.slice(model.indexOf('/') + 1) : t('composer.noModel')}</span>
-        <Icon icon={ChevronDown} size={14} />
-      </button>
-    {/if}
+    {#if mirror.setup}<ChatControls />{:else}<span class="grow"></span>{/if}
     {#if running}
       <button type="button" class="go button primary" aria-label={t('composer.stop')} title={t('composer.stop')} onclick={stop}>
         <Icon icon={Square} size={12} />
@@ -214,13 +210,6 @@
   .tools {
     gap: 2px;
     padding: 2px 8px 8px 10px;
-  }
-
-  .model {
-    flex: 0 1 auto;
-    gap: 4px;
-    min-inline-size: 0;
-    font-weight: var(--font-weight-normal);
   }
 
   .go {

@@ -2,8 +2,7 @@ import { AppWindow, Braces, FileText, SquareSlash, Wrench } from 'lucide';
 import type { Option } from '../controls/Options.svelte';
 import { search } from '../controls/search';
 import type { Prompt, Resource } from '../host/bindings';
-import { host } from '../host/door';
-import { attemptWithModel, connectedServers, enterChat, offeredTools, startTool } from '../state/actions';
+import { attemptWithModel, connectedServers, offeredTools, sendPrompt, startTool } from '../state/actions';
 import { mirror } from '../state/mirror.svelte';
 import { screen } from '../state/screen.svelte';
 import type { Draft } from './drafts.svelte';
@@ -11,7 +10,7 @@ import type { Trigger } from './trigger';
 
 function startPrompt(server: string, prompt: Prompt): void {
   if (prompt.arguments.length > 0 && mirror.setup?.model) screen.dialog = { type: 'prompt', server, prompt };
-  else attemptWithModel(enterChat(host('send_prompt', { chat: mirror.chat, server, name: prompt.name, arguments: {} })));
+  else attemptWithModel(sendPrompt(server, prompt.name, {}));
 }
 
 function attach(draft: Draft, server: string, resource: Resource): void {

@@ -2,11 +2,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { expand, variablesOf } from '../forms/templates';
-  import { host } from '../host/door';
   import { t } from '../i18n';
   import Palette from '../palette/Palette.svelte';
-  import { enterChat } from '../state/actions';
-  import { mirror } from '../state/mirror.svelte';
+  import SwitchesDialog from '../models/SwitchesDialog.svelte';
+  import { sendPrompt } from '../state/actions';
   import type { Dialog as Wanted } from '../state/screen.svelte';
   import AddServerDialog from './AddServerDialog.svelte';
   import ArgumentsDialog from './ArgumentsDialog.svelte';
@@ -42,7 +41,7 @@
     action={t('prompt.send')}
     target={{ type: 'prompt', name: prompt.name }}
     fields={prompt.arguments}
-    submit={(values) => enterChat(host('send_prompt', { chat: mirror.chat, server, name: prompt.name, arguments: values }))}
+    submit={(values) => sendPrompt(server, prompt.name, values)}
   />
 {:else if dialog.type === 'template'}
   {const { server, resource, done } = $derived(dialog)}
@@ -59,6 +58,8 @@
   <ProviderDialog provider={dialog.provider} />
 {:else if dialog.type === 'model'}
   <ModelDialog only={dialog.provider} />
+{:else if dialog.type === 'switches'}
+  <SwitchesDialog />
 {:else if dialog.type === 'addServer'}
   <AddServerDialog />
 {:else}

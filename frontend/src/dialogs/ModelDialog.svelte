@@ -7,6 +7,7 @@
   import { search } from '../controls/search';
   import { host, problemOf } from '../host/door';
   import { t } from '../i18n';
+  import { changeChatOptions, chatOptions, modelInUse } from '../models/options.svelte';
   import { editSettings } from '../state/actions';
   import { mirror } from '../state/mirror.svelte';
   import { screen } from '../state/screen.svelte';
@@ -16,6 +17,11 @@
   let { only }: { only?: string } = $props();
 
   const task = new Task();
+  const chat = mirror.chat;
+  const forChat = !screen.settings;
+  const hasDefault = !!mirror.setup?.model;
+  const inUse = forChat ? modelInUse() : mirror.setup?.model;
+  let asDefault = $state(!forChat || !hasDefault);
   const lists = new SvelteMap<string, string[]>();
   const errors = new SvelteMap<string, string>();
   const providers = $derived(only ? [only] : (mirror.setup?.providers.map(({ name }) => name) ?? []));
@@ -30,15 +36,22 @@
     }
   });
 
+  async function use(model: string) {
+    if (asDefault) await editSettings({ type: 'setModel', model });
+    if (forChat && (!asDefault || chatOptions(chat).model)) await changeChatOptions(chat, { model: asDefault ? null : model });
+  }
+
   async function choose(model: string) {
-    if (await task.run(() => editSettings({ type: 'setModel', model }))) screen.dialog = null;
+    if (await task.run(() => use(model))) screen.dialog = null;
   }
 
   function find(query: string) {
-    const all = providers.flatMap((provider) => (lists.get(provider) ?? []).map((name) => ({ provider, name })));
-    const listed = search(all, query, ({ name, provider }) => [name, provider]).map(({ provider, name }) => ({
+    const all = providers.flatMap((provider) => (lists.get(provider) ?? []).map((name) => ({ provider, name, current: `${provider}/${name}` === inUse })));
+    all.sort((a, b) => Number(b.current) - Number(a.current));
+    const listed = search(all, query, ({ name, provider }) => [name, provider]).map(({ provider, name, current }) => ({
       name,
-      icon: `${provider}/${name}` === mirror.setup?.model ? Check : Circle,
+      icon: current ? Check : Circle,
+      description: current ? t('models.inUse') : null,
       tag: provider,
       choose: () => choose(`${provider}/${name}`),
     }));
@@ -61,6 +74,9 @@
       <Button compact label={t('providers.edit', { name: provider })} onclick={() => edit(provider)} />
     </Notice>
   {/each}
+  {#if forChat && hasDefault}
+    <label class="check small"><input type="checkbox" bind:checked={asDefault} />{t('models.asDefault')}</label>
+  {/if}
   {#if task.error}<Notice tone="danger" text={task.error} />{/if}
   {#snippet aside()}
     <Button quiet compact icon={Plus} label={t('providers.add')} onclick={() => (screen.dialog = { type: 'provider' })} />

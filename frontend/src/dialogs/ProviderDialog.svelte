@@ -1,84 +1,117 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import Field from '../controls/Field.svelte';
-  import type { Provider, ProviderKind } from '../host/bindings';
+  import type { Provider } from '../host/bindings';
+  import { host } from '../host/door';
   import { t } from '../i18n';
+  import LocalProviders from '../models/LocalProviders.svelte';
+  import { addressFor, PRESET_NAMES, presetOf, PRESETS, unusedName, type PresetName } from '../models/presets';
   import { editSettings } from '../state/actions';
   import { mirror } from '../state/mirror.svelte';
-  import { screen } from '../state/screen.svelte';
+  import { attempt, screen } from '../state/screen.svelte';
   import Dialog from './Dialog.svelte';
-
-  /** `variable` is where the key is looked for when none is given. */
-  const KINDS: Record<ProviderKind, { name: string; address: string; variable?: string }> = {
-    anthropic: { name: 'anthropic', address: 'https://api.anthropic.com', variable: 'ANTHROPIC_API_KEY' },
-    openai: { name: 'openai', address: 'https://api.openai.com/v1', variable: 'OPENAI_API_KEY' },
-    gemini: { name: 'gemini', address: 'https://generativelanguage.googleapis.com', variable: 'GEMINI_API_KEY' },
-    bedrock: { name: 'bedrock', address: 'https://bedrock-runtime.us-east-1.amazonaws.com', variable: 'AWS_BEARER_TOKEN_BEDROCK' },
-    ollama: { name: 'ollama', address: 'http://localhost:11434' },
-    'openai-compatible': { name: 'custom', address: 'http://localhost:8080/v1' },
-  };
 
   let props: { provider?: Provider } = $props();
   const existing = untrack(() => props.provider);
+  // As they were before this dialog added one.
+  const others = untrack(() => mirror.setup?.providers ?? []);
 
-  let kind = $state<ProviderKind>(existing?.kind ?? 'anthropic');
+  let chosen = $state<PresetName>(existing ? presetOf(existing) : 'anthropic');
   let typedName = $state(existing?.name ?? '');
-  let baseUrl = $state(existing?.baseUrl ?? '');
-  let apiKey = $state('');
+  let address = $state(existing?.baseUrl ?? '');
+  let key = $state('');
   let tried = $state(false);
-  let saving = $state(false);
+  let variablesSet = $state.raw<string[]>([]);
+  let touched = !!existing;
+  let radios: HTMLElement;
 
-  const usual = $derived(KINDS[kind]);
-  const name = $derived(typedName.trim() || usual.name);
-  const taken = $derived(!existing && !saving && !!mirror.setup?.providers.some((other) => other.name === name));
-  const needsAddress = $derived(kind === 'openai-compatible');
-  const lacksAddress = $derived(needsAddress && baseUrl.trim() === '');
-  const keyHint = $derived(
-    existing ? t('providers.keyKept') : usual.variable ? t('providers.keyHint', { variable: usual.variable }) : t('providers.keyOptional'),
-  );
+  const preset = $derived(PRESETS[chosen]);
+  const usualName = $derived(unusedName(chosen, others));
+  const name = $derived(typedName.trim() || usualName);
+  const taken = $derived(!existing && others.some((other) => other.name === name));
+  const baseUrl = $derived(addressFor(chosen, address));
+  // A key from the environment is not for an address that someone typed in place of its own.
+  const ownAddress = $derived(chosen === 'bedrock' || !!preset.example || address.trim() === '');
+  const variable = $derived(ownAddress && !existing ? variableOf(chosen) : undefined);
+  const needsKey = $derived(!existing && !!preset.variables && chosen !== 'bedrock' && ownAddress && !variable);
+  const lacksKey = $derived(needsKey && key.trim() === '');
+  const lacksAddress = $derived(!!preset.example && !baseUrl);
 
-  async function save() {
-    saving = true;
-    try {
-      await editSettings({ type: 'setProvider', name, kind, baseUrl: baseUrl.trim() || null, apiKey: apiKey.trim() || null });
-      if (!existing) screen.dialog = { type: 'model', provider: name };
-    } finally {
-      saving = false;
-    }
+  function variableOf(name: PresetName): string | undefined {
+    return PRESETS[name].variables?.find((variable) => variablesSet.includes(variable));
+  }
+
+  function keyHint(): string {
+    if (existing) return t('providers.keyKept');
+    if (variable) return t('providers.keyFound', { variable });
+    if (chosen === 'bedrock') return t('providers.keyAws');
+    return t(preset.variables ? 'providers.keyHint' : 'providers.keyOptional');
+  }
+
+  function addressHint(): string {
+    if (chosen === 'bedrock') return t('providers.regionHint');
+    if (chosen === 'azure') return t('providers.azureHint');
+    return t(preset.example ? 'providers.addressHint' : 'providers.addressOptional');
+  }
+
+  async function offerKeyOfEnvironment() {
+    variablesSet = await host('variables_set', { names: Object.values(PRESETS).flatMap(({ variables = [] }) => variables) });
+    const ready = PRESET_NAMES.find((name) => variableOf(name) && !others.some((other) => presetOf(other) === name));
+    if (!ready || touched) return;
+    chosen = ready;
+    if (radios?.contains(document.activeElement)) radios.querySelector<HTMLElement>(`[value="${ready}"]`)?.focus();
+  }
+  attempt(offerKeyOfEnvironment());
+
+  async function save(provider: Provider, apiKey: string | null) {
+    await editSettings({ type: 'setProvider', ...provider, apiKey });
+    if (!existing) screen.dialog = { type: 'model', provider: provider.name };
+  }
+
+  async function useLocal(found: Provider) {
+    const known = others.find(({ baseUrl }) => baseUrl === found.baseUrl);
+    if (known) screen.dialog = { type: 'model', provider: known.name };
+    else await save({ ...found, name: unusedName(found.name, others) }, null);
   }
 
   function submit() {
     tried = true;
-    return taken || lacksAddress ? null : save();
+    if (taken || lacksKey || lacksAddress) return null;
+    const reference = variable && preset.namesVariable ? `\${env:${variable}}` : null;
+    return save({ name, kind: preset.kind, baseUrl }, key.trim() || reference);
   }
 </script>
 
 <Dialog title={t(existing ? 'providers.editTitle' : 'providers.add')} action={t(existing ? 'common.save' : 'common.continue')} {submit}>
-  <fieldset>
+  <fieldset bind:this={radios} onchange={() => ([touched, tried, address] = [true, false, ''])}>
     <legend class="visually-hidden">{t('providers.kind')}</legend>
     <div class="kinds">
-      {#each Object.keys(KINDS) as ProviderKind[] as option (option)}
-        <label class="check card small"><input type="radio" name="kind" value={option} bind:group={kind} />{t(`kind.${option}`)}</label>
+      {#each PRESET_NAMES as option (option)}
+        <label class="check card small"><input type="radio" name="kind" value={option} bind:group={chosen} />{t(`preset.${option}`)}</label>
       {/each}
     </div>
   </fieldset>
-  <Field label={t('providers.key')} hint={keyHint}>
-    {#snippet children(attributes)}<input class="input" type="password" autocomplete="off" {...attributes} bind:value={apiKey} />{/snippet}
+  {#if !existing}<LocalProviders use={useLocal} />{/if}
+  <Field label={t('providers.key')} required={needsKey} hint={keyHint()} error={tried && lacksKey ? t('form.missing') : undefined}>
+    {#snippet children(attributes)}
+      <input class="input" type="password" autocomplete="off" {...attributes} bind:value={key} oninput={() => (touched = true)} />
+    {/snippet}
   </Field>
   <Field
-    label={t('providers.address')}
-    required={needsAddress}
-    hint={t(needsAddress ? 'providers.addressHint' : 'providers.addressOptional')}
+    label={t(chosen === 'bedrock' ? 'providers.region' : 'providers.address')}
+    required={!!preset.example}
+    hint={addressHint()}
     error={tried && lacksAddress ? t('form.missing') : undefined}
   >
     {#snippet children(attributes)}
-      <input class="input" spellcheck="false" placeholder={usual.address} {...attributes} bind:value={baseUrl} />
+      {const placeholder = $derived(chosen === 'bedrock' ? 'us-east-1' : (preset.address ?? preset.example))}
+      <input class="input" dir="ltr" spellcheck="false" {placeholder} {...attributes} bind:value={address} />
     {/snippet}
   </Field>
   {#if !existing}
     <Field label={t('common.name')} error={tried && taken ? t('providers.taken', { name }) : undefined}>
       {#snippet children(attributes)}
-        <input class="input" spellcheck="false" placeholder={usual.name} {...attributes} bind:value={typedName} />
+        <input class="input" spellcheck="false" placeholder={usualName} {...attributes} bind:value={typedName} />
       {/snippet}
     </Field>
   {/if}
@@ -93,7 +126,7 @@
 
   .check {
     align-items: center;
-    padding: 8px 10px;
+    padding: 6px 10px;
     border-radius: var(--border-radius-md);
     cursor: pointer;
     white-space: nowrap;

@@ -65,6 +65,11 @@ export type CallState = { "type": "waiting" } | { "type": "running", progress: P
 
 export type Caller = "model" | "view" | "user" | "server";
 
+/**
+ * The common reasons for a failed reply, so that the shell can say what to do in the user's language.
+ */
+export type Cause = "settings" | "unreachable" | "badKey" | "unknownModel" | "busy" | "contextFull" | "cutShort";
+
 export type Change = { what: Changed, before: string, after: string, };
 
 export type Changed = "server" | "tool" | "view";
@@ -96,7 +101,7 @@ name: string, ticked: boolean, };
 
 export type ChoiceKind = "origin" | "localOrigin" | "permission" | "tool" | "readOnlyTool";
 
-export type Command = { "command": "announce", } | { "command": "set_environment", environment: Environment, } | { "command": "expect_view", } | { "command": "open_chat", chat: number, } | { "command": "rename_chat", chat: number, title: string, } | { "command": "pin_chat", chat: number, pinned: boolean, } | { "command": "set_chat_options", chat: number, options: ChatOptions, } | { "command": "delete_chat", chat: number, } | { "command": "undelete_chat", chat: number, } | { "command": "search", query: string, } | { "command": "draft", chat: number | null, } | { "command": "set_draft", chat: number | null, text: string, } | { "command": "instructions", } | { "command": "set_instructions", text: string, } | { "command": "export_chat", chat: number, format: ExportFormat, } | { "command": "back_up", } | { "command": "choose_backup", } | { "command": "restore_backup", path: string, } | { "command": "send", chat: number | null, message: Outgoing, } | { "command": "send_prompt", chat: number | null, server: string, name: string, arguments: { [key in string]: string }, } | { "command": "retry", chat: number, } | { "command": "regenerate", chat: number, entry: number, } | { "command": "switch_branch", chat: number, first: number, } | { "command": "stop", chat: number, } | { "command": "run_tool", chat: number | null, server: string, tool: string, arguments: JsonValue, } | { "command": "content", entry: number, } | { "command": "resolve_outcome", entry: number, resolution: Resolution, } | { "command": "open_link", url: string, } | { "command": "answer", question: number, answer: Answer, } | { "command": "show_views", views: Array<number>, } | { "command": "act_on_view", view: number, action: ViewAction, } | { "command": "snapshot", view: number, } | { "command": "edit_settings", edit: Edit, } | { "command": "accept_edit", key: string, } | { "command": "open_settings_file", } | { "command": "list_models", provider: string, } | { "command": "host_files", } | { "command": "preview_import", source: ImportSource, } | { "command": "act_on_server", server: string, action: ServerAction, } | { "command": "server_log", server: string, } | { "command": "complete", server: string, target: Completing, argument: string, arguments: { [key in string]: string }, } | { "command": "grants", } | { "command": "revoke", grants: Array<number>, } | { "command": "audit", search: string, before: number | null, };
+export type Command = { "command": "announce", } | { "command": "set_environment", environment: Environment, } | { "command": "expect_view", } | { "command": "open_chat", chat: number, } | { "command": "rename_chat", chat: number, title: string, } | { "command": "pin_chat", chat: number, pinned: boolean, } | { "command": "set_chat_options", chat: number, options: ChatOptions, } | { "command": "delete_chat", chat: number, } | { "command": "undelete_chat", chat: number, } | { "command": "search", query: string, } | { "command": "draft", chat: number | null, } | { "command": "set_draft", chat: number | null, text: string, } | { "command": "instructions", } | { "command": "set_instructions", text: string, } | { "command": "export_chat", chat: number, format: ExportFormat, } | { "command": "back_up", } | { "command": "choose_backup", } | { "command": "restore_backup", path: string, } | { "command": "send", chat: number | null, message: Outgoing, } | { "command": "send_prompt", chat: number | null, server: string, name: string, arguments: { [key in string]: string }, options: ChatOptions | null, } | { "command": "retry", chat: number, } | { "command": "regenerate", chat: number, entry: number, } | { "command": "switch_branch", chat: number, first: number, } | { "command": "stop", chat: number, } | { "command": "run_tool", chat: number | null, server: string, tool: string, arguments: JsonValue, } | { "command": "content", entry: number, } | { "command": "resolve_outcome", entry: number, resolution: Resolution, } | { "command": "open_link", url: string, } | { "command": "answer", question: number, answer: Answer, } | { "command": "show_views", views: Array<number>, } | { "command": "act_on_view", view: number, action: ViewAction, } | { "command": "snapshot", view: number, } | { "command": "edit_settings", edit: Edit, } | { "command": "accept_edit", key: string, } | { "command": "open_settings_file", } | { "command": "list_models", provider: string, } | { "command": "variables_set", names: Array<string>, } | { "command": "find_local_providers", } | { "command": "host_files", } | { "command": "preview_import", source: ImportSource, } | { "command": "act_on_server", server: string, action: ServerAction, } | { "command": "server_log", server: string, } | { "command": "complete", server: string, target: Completing, argument: string, arguments: { [key in string]: string }, } | { "command": "grants", } | { "command": "revoke", grants: Array<number>, } | { "command": "audit", search: string, before: number | null, };
 
 /**
  * Whose argument is being completed.
@@ -233,6 +238,15 @@ problem: string | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+/**
+ * A model server that answered on this computer.
+ */
+export type LocalProvider = { 
+/**
+ * Named after the program whose usual port it has.
+ */
+provider: Provider, models: number, };
+
 export type LogLine = { 
 /**
  * `stderr`, or an MCP log level.
@@ -346,7 +360,7 @@ export type Rect = { x: number, y: number, width: number, height: number, };
 /**
  * The reply to each command.
  */
-export type Replies = { announce: null, set_environment: null, expect_view: null, open_chat: null, rename_chat: null, pin_chat: null, set_chat_options: null, delete_chat: null, undelete_chat: null, search: Array<Hit>, draft: string, set_draft: null, instructions: string, set_instructions: null, export_chat: string | null, back_up: string | null, choose_backup: string | null, restore_backup: number, send: number, send_prompt: number, retry: null, regenerate: null, switch_branch: null, stop: null, run_tool: number, content: Array<JsonValue>, resolve_outcome: null, open_link: null, answer: null, show_views: null, act_on_view: null, snapshot: string | null, edit_settings: null, accept_edit: null, open_settings_file: null, list_models: Array<string>, host_files: Array<HostFile>, preview_import: Array<ImportedServer>, act_on_server: null, server_log: Array<LogLine>, complete: Array<string>, grants: Array<Grant>, revoke: null, audit: Array<AuditRecord>, };
+export type Replies = { announce: null, set_environment: null, expect_view: null, open_chat: null, rename_chat: null, pin_chat: null, set_chat_options: null, delete_chat: null, undelete_chat: null, search: Array<Hit>, draft: string, set_draft: null, instructions: string, set_instructions: null, export_chat: string | null, back_up: string | null, choose_backup: string | null, restore_backup: number, send: number, send_prompt: number, retry: null, regenerate: null, switch_branch: null, stop: null, run_tool: number, content: Array<JsonValue>, resolve_outcome: null, open_link: null, answer: null, show_views: null, act_on_view: null, snapshot: string | null, edit_settings: null, accept_edit: null, open_settings_file: null, list_models: Array<string>, variables_set: Array<string>, find_local_providers: Array<LocalProvider>, host_files: Array<HostFile>, preview_import: Array<ImportedServer>, act_on_server: null, server_log: Array<LogLine>, complete: Array<string>, grants: Array<Grant>, revoke: null, audit: Array<AuditRecord>, };
 
 /**
  * One response of the model. The calls that it made follow as entries of their own.
@@ -361,7 +375,7 @@ text: string, reasoning: string, state: ReplyState, toolsLeftOut: Array<ToolLeft
  */
 model: string, tokens: Tokens | null, };
 
-export type ReplyState = { "type": "streaming" } | { "type": "done" } | { "type": "truncated" } | { "type": "stopped" } | { "type": "interrupted" } | { "type": "failed", reason: string, };
+export type ReplyState = { "type": "streaming" } | { "type": "done" } | { "type": "truncated" } | { "type": "stopped" } | { "type": "interrupted" } | { "type": "failed", reason: string, cause: Cause | null, };
 
 /**
  * What the user found out about a call whose outcome was unknown.

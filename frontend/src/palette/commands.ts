@@ -1,13 +1,13 @@
 /** Everything that the palette can do. */
 
-import { Archive, ArchiveRestore, Command, Cpu, Settings, SunMoon } from 'lucide';
+import { Archive, ArchiveRestore, Command, Cpu, Settings, SlidersHorizontal, SunMoon } from 'lucide';
 import type { Option } from '../controls/Options.svelte';
 import { t } from '../i18n';
 import { apps, chooseModel, openApp } from '../state/actions';
 import { backUp, chatActions, currentChat, restoreBackup } from '../state/library';
 import { openSettings } from '../state/navigation';
 import { preferences } from '../state/preferences.svelte';
-import { attempt, SETTINGS_SECTIONS } from '../state/screen.svelte';
+import { attempt, screen, SETTINGS_SECTIONS } from '../state/screen.svelte';
 import { shortcuts } from '../state/shortcuts';
 import { appIcon } from '../views/app-icon';
 
@@ -18,6 +18,7 @@ export function commands(): Option[] {
     ...withKeys.map(({ label, keys, run }) => ({ name: t(label), icon: Command, tag: keys[0], choose: run })),
     ...(chat ? chatActions(chat) : []).map(({ label, icon, run }) => ({ name: t('palette.ofChat', { action: label }), icon, choose: run })),
     { name: t('palette.chooseModel'), icon: Cpu, choose: chooseModel },
+    { name: t('switches.title'), icon: SlidersHorizontal, choose: () => (screen.dialog = { type: 'switches' }) },
     { name: t('instructions.title'), icon: Settings, choose: () => openSettings('chats') },
     { name: t('backup.create'), icon: Archive, choose: () => attempt(backUp()) },
     { name: t('backup.restore'), icon: ArchiveRestore, choose: () => attempt(restoreBackup()) },

@@ -4,6 +4,7 @@
   import IconButton from '../controls/IconButton.svelte';
   import type { Setup } from '../host/bindings';
   import { t } from '../i18n';
+  import { presetOf } from '../models/presets';
   import { chooseModel, editSettings } from '../state/actions';
   import { screen } from '../state/screen.svelte';
   import Section from './Section.svelte';
@@ -21,7 +22,7 @@
 </script>
 
 {#if setup.providers.length > 0}
-  <Section title={t('models.model')} hint={t('models.hint')}>
+  <Section title={t('models.default')} hint={t('models.hint')}>
     <div class="card rows">
       <div class="row">
         <p class={['grow verbatim', setup.model ? 'strong' : 'muted']}>{setup.model ?? t('composer.noModel')}</p>
@@ -42,7 +43,7 @@
         <li class="row">
           <div class="grow">
             <p class="strong truncate">{name}</p>
-            <p class="small muted truncate">{[t(`kind.${provider.kind}`), provider.baseUrl].filter(Boolean).join(' · ')}</p>
+            <p class="small muted truncate">{[t(`preset.${presetOf(provider)}`), provider.baseUrl].filter(Boolean).join(' · ')}</p>
           </div>
           <IconButton icon={Pencil} label={t('providers.edit', { name })} onclick={() => (screen.dialog = { type: 'provider', provider })} />
           <IconButton icon={Trash2} label={t('common.removeNamed', { name })} onclick={() => remove(name)} />

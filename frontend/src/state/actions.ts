@@ -1,7 +1,8 @@
 /** What several parts of the window ask of the host. */
 
-import type { Edit, Server, ServerAction, Tool, ViewAction } from '../host/bindings';
+import type { ChatOptions, Edit, Server, ServerAction, Tool, ViewAction } from '../host/bindings';
 import { host, problemOf } from '../host/door';
+import { changeChatOptions, withOptions } from '../models/options.svelte';
 import { mirror } from './mirror.svelte';
 import { focusComposer, openChat } from './navigation';
 import { attempt, screen } from './screen.svelte';
@@ -42,8 +43,18 @@ export async function enterChat(command: Promise<number>): Promise<void> {
 }
 
 export async function runTool(chat: number | null, server: string, tool: string, values: Record<string, unknown>): Promise<void> {
-  await enterChat(host('run_tool', { chat, server, tool, arguments: values as never }));
+  const run = async (options?: ChatOptions) => {
+    const begun = await host('run_tool', { chat, server, tool, arguments: values as never });
+    if (options) await changeChatOptions(begun, options);
+    return begun;
+  };
+  await enterChat(withOptions(chat, run));
   focusComposer();
+}
+
+export function sendPrompt(server: string, name: string, values: Record<string, string>): Promise<void> {
+  const { chat } = mirror;
+  return enterChat(withOptions(chat, (options) => host('send_prompt', { chat, server, name, arguments: values, options: options ?? null })));
 }
 
 function takesArguments({ inputSchema }: Tool): boolean {

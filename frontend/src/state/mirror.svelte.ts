@@ -96,7 +96,10 @@ export class Mirror {
         if (event.entry.chat === this.chat) this.#putEntry(event.entry);
         break;
       case 'text':
-        if (event.chat === this.chat) this.#appendText(event.entry, event.text);
+        if (event.chat === this.chat) this.#append(event.entry, 'text', event.text);
+        break;
+      case 'thought':
+        if (event.chat === this.chat) this.#append(event.entry, 'reasoning', event.text);
         break;
       case 'activity':
         this.#activities.set(event.chat, event.activity);
@@ -132,10 +135,10 @@ export class Mirror {
     else this.rows = this.rows.toSpliced(index + 1, 0, new Row(entry));
   }
 
-  #appendText(id: number, text: string): void {
+  #append(id: number, part: 'text' | 'reasoning', text: string): void {
     const row = this.row(id);
     if (row?.entry.body.kind !== 'reply') return;
-    row.entry = { ...row.entry, body: { ...row.entry.body, text: row.entry.body.text + text } };
+    row.entry = { ...row.entry, body: { ...row.entry.body, [part]: row.entry.body[part] + text } };
   }
 }
 

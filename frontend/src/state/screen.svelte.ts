@@ -32,6 +32,7 @@ export type Dialog =
   | { type: 'template'; server: string; resource: Resource; done: (uri: string) => void }
   | { type: 'provider'; provider?: Provider }
   | { type: 'model'; provider?: string }
+  | { type: 'switches' }
   | { type: 'addServer' }
   | { type: 'import'; text?: string };
 

@@ -5,7 +5,7 @@
   import Content from './Content.svelte';
 
   let { entry, call }: { entry: number; call: Call } = $props();
-  const label = $derived(t('call.result', { server: call.server }));
+  const label = $derived(call.server ? t('call.result', { server: call.server }) : t('call.ownResult'));
 </script>
 
 {#if call.hasMore}

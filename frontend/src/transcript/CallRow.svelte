@@ -17,6 +17,8 @@
 
   const state = $derived(call.state);
   const status = $derived(callStatus(state));
+  const searches = $derived(call.server === '' && call.tool === 'search_tools');
+  const name = $derived(searches ? t('call.toolSearch') : call.tool);
   const view = $derived(mirror.views.get(row.id));
   const progress = $derived(state.type === 'running' ? state.progress : null);
   // With no view and no model to speak for it, the result is what the user came for.
@@ -28,11 +30,11 @@
   }
 </script>
 
-<article class="stack tight" aria-label={t('call.label', { tool: call.tool, server: call.server })}>
+<article class="stack tight" aria-label={call.server ? t('call.label', { tool: call.tool, server: call.server }) : name}>
   <button type="button" class="line row small" aria-expanded={unfolded} onclick={() => (row.unfolded = !unfolded)}>
     <span class="row toned fixed" data-tone={status.tone}><Icon icon={status.icon} size={14} /></span>
-    <bdi class="strong truncate">{call.tool}</bdi>
-    <bdi class="muted truncate">{call.server}</bdi>
+    <bdi class="strong truncate">{name}</bdi>
+    <bdi class="muted truncate">{searches ? String(Object(call.arguments).query ?? '').slice(0, 200) : call.server}</bdi>
     <span class="fixed muted" aria-hidden="true">·</span>
     <span class={['fixed', status.tone === 'success' ? 'muted' : 'toned']} data-tone={status.tone}>
       {t(status.label)}

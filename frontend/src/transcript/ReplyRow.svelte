@@ -7,21 +7,25 @@
   import { host } from '../host/door';
   import { t } from '../i18n';
   import Markdown from '../markdown/Markdown.svelte';
+  import Failure from '../models/Failure.svelte';
+  import Reasoning from '../models/Reasoning.svelte';
   import { attemptWithModel } from '../state/actions';
+  import type { Row } from '../state/mirror.svelte';
 
-  let { chat, reply, canRetry, endsTurn }: { chat: number; reply: Reply; canRetry: boolean; endsTurn: boolean } = $props();
+  let { row, reply, canRetry, endsTurn }: { row: Row; reply: Reply; canRetry: boolean; endsTurn: boolean } = $props();
   const state = $derived(reply.state);
   const hasText = $derived(/\S/.test(reply.text));
+  const hasReasoning = $derived(/\S/.test(reply.reasoning));
   const remark = $derived(state.type === 'done' ? (endsTurn && !hasText ? 'empty' : null) : state.type === 'streaming' ? null : state.type);
 </script>
 
 {#snippet retry()}
   {#if canRetry}
-    <Button compact icon={RotateCw} label={t('reply.retry')} onclick={() => attemptWithModel(host('retry', { chat }))} />
+    <Button compact icon={RotateCw} label={t('reply.retry')} onclick={() => attemptWithModel(host('retry', { chat: row.entry.chat }))} />
   {/if}
 {/snippet}
 
-{#if hasText || remark || reply.toolsLeftOut.length > 0}
+{#if hasText || hasReasoning || remark || reply.toolsLeftOut.length > 0}
   <article class="stack tight" aria-label={t('reply.label')} aria-busy={state.type === 'streaming'}>
     {#if reply.toolsLeftOut.length > 0}
       <Disclosure label={t('reply.toolsLeftOut', { count: reply.toolsLeftOut.length })}>
@@ -30,9 +34,10 @@
         </ul>
       </Disclosure>
     {/if}
+    {#if hasReasoning}<Reasoning {row} text={reply.reasoning} streaming={state.type === 'streaming' && !hasText} />{/if}
     {#if hasText}<Markdown text={reply.text} streaming={state.type === 'streaming'} />{/if}
     {#if state.type === 'failed'}
-      <Notice tone="danger" text={t('reply.failed')} detail={state.reason}>{@render retry()}</Notice>
+      <Failure reason={state.reason} cause={state.cause} model={reply.model} current={canRetry}>{@render retry()}</Failure>
     {:else if remark === 'interrupted' || remark === 'empty'}
       <Notice tone="neutral" text={t(`reply.${remark}`)}>{@render retry()}</Notice>
     {:else if remark}

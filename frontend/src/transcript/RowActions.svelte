@@ -5,6 +5,7 @@
   import IconButton from '../controls/IconButton.svelte';
   import { host } from '../host/door';
   import { t } from '../i18n';
+  import Usage from '../models/Usage.svelte';
   import { attemptWithModel } from '../state/actions';
   import { mirror, type Row } from '../state/mirror.svelte';
   import { focusComposer } from '../state/navigation';
@@ -42,6 +43,7 @@
     <span class={['row', { 'on-demand': !last }]}>
       {#if text}<CopyButton {text} label={t('reply.copy')} />{/if}
       <IconButton icon={RefreshCw} label={t('reply.regenerate')} disabled={!idle} onclick={() => regenerate(message)} />
+      <Usage rows={rows.slice(start, index + 1)} />
     </span>
   </div>
 {/if}

@@ -2,12 +2,11 @@
   import { ArrowDown } from 'lucide';
   import { untrack } from 'svelte';
   import { Virtualizer } from 'virtua/svelte';
-  import Disclosure from '../controls/Disclosure.svelte';
   import IconButton from '../controls/IconButton.svelte';
-  import Quoted from '../controls/Quoted.svelte';
   import { finder } from '../find/finder.svelte';
   import { markMatches, showTarget } from '../find/showing.svelte';
   import { t } from '../i18n';
+  import SummaryRow from '../models/SummaryRow.svelte';
   import { mirror, type Row } from '../state/mirror.svelte';
   import { questionsHere } from '../state/navigation';
   import { Layer } from '../surfaces/geometry';
@@ -46,6 +45,9 @@
     const row = latestOwn;
     untrack(() => row && row.entry.createdAt >= revising.switchedAt && row.id !== opened && follower.resume());
   });
+
+  // A reply that broke off may be followed by the calls that it had begun.
+  const lastSaid = $derived(rows.findLastIndex((row) => untrack(() => row.entry.body.kind !== 'call' || row.entry.body.caller === 'user')));
 
   const targetRow = $derived(finder.target ? rows.findLastIndex(({ id }) => id === finder.target?.entry) : -1);
   // A change of version can leave fewer rows.
@@ -89,11 +91,11 @@
         {#if body.kind === 'message'}
           <MessageRow {row} message={body} />
         {:else if body.kind === 'reply'}
-          <ReplyRow {chat} reply={body} canRetry={idle && index === rows.length - 1} endsTurn={rows[index + 1]?.entry.body.kind !== 'call'} />
+          <ReplyRow {row} reply={body} canRetry={idle && index === lastSaid} endsTurn={rows[index + 1]?.entry.body.kind !== 'call'} />
         {:else if body.kind === 'call'}
           <CallRow {row} call={body} />
         {:else}
-          <Disclosure label={t('chat.summarised')}><Quoted prose label={t('chat.summaryHint')} text={body.text} /></Disclosure>
+          <SummaryRow {row} text={body.text} />
         {/if}
         <RowActions {chat} {rows} {row} {index} />
       </div>

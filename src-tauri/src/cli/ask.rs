@@ -136,7 +136,7 @@ impl Turn {
             );
         }
         match &reply.state {
-            ReplyState::Failed { reason } => self.fail(reason),
+            ReplyState::Failed { reason, .. } => self.fail(reason),
             ReplyState::Truncated => {
                 eprintln!("warning: the reply was cut off at the model's limit of tokens.")
             }

@@ -100,7 +100,10 @@ fn open_window(
         .min_inner_size(420.0, 480.0)
         .prevent_overflow()
         .data_directory(std::path::absolute(data_dir.join("shell"))?)
-        .devtools(false)
+        // The accessibility tests reach the page through WebKit's remote inspector, in debug builds alone.
+        .devtools(
+            cfg!(debug_assertions) && std::env::var_os("WEBKIT_INSPECTOR_HTTP_SERVER").is_some(),
+        )
         .on_navigation(|url| url.scheme() == "tauri" && matches!(url.path(), "" | "/"))
         .build()?;
     platform::follow_size(&window.gtk_window()?, move |free| {

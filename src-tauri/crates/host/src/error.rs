@@ -7,6 +7,8 @@ use vitrine_policy::PolicyError;
 use vitrine_servers::RequestError;
 use vitrine_settings::SettingsError;
 
+use crate::api::{Cause, ReplyState};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +48,23 @@ pub enum Error {
     Policy(#[from] PolicyError),
     #[error(transparent)]
     Model(#[from] ModelError),
+}
+
+impl From<Error> for ReplyState {
+    fn from(error: Error) -> Self {
+        use ModelError::*;
+        let cause = match &error {
+            Error::Model(Settings { .. } | WrongAddress { .. }) => Some(Cause::Settings),
+            Error::Model(Unreachable { .. }) => Some(Cause::Unreachable),
+            Error::Model(BadKey { .. }) => Some(Cause::BadKey),
+            Error::Model(UnknownModel { .. }) => Some(Cause::UnknownModel),
+            Error::Model(RateLimited { .. } | Overloaded { .. }) => Some(Cause::Busy),
+            Error::Model(ContextFull { .. }) => Some(Cause::ContextFull),
+            Error::Model(CutShort { .. }) => Some(Cause::CutShort),
+            _ => None,
+        };
+        Self::Failed { reason: error.to_string(), cause }
+    }
 }
 
 impl Error {

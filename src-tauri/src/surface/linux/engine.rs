@@ -89,6 +89,16 @@ pub fn strip_browser(webview: &WebView) {
     });
 }
 
+/// WebKit goes by `LC_CTYPE`, which people set for their input method. Other programs go by the language of messages.
+pub fn follow_system_language(webview: &WebView) {
+    let names = gtk::glib::language_names();
+    // Each is also listed without its encoding and variant.
+    let plain = names.iter().map(|name| name.as_str()).filter(|name| !name.contains(['.', '@']));
+    if let Some(context) = webview.context() {
+        context.set_preferred_languages(&plain.collect::<Vec<_>>());
+    }
+}
+
 fn is_editing(action: ContextMenuAction) -> bool {
     use ContextMenuAction::*;
     matches!(

@@ -75,6 +75,7 @@ pub fn attach(
     let appearance = Appearance::follow_system();
     let webview = shell.inner();
     engine::strip_browser(&webview);
+    engine::follow_system_language(&webview);
     // Until the page has painted, so that a dark desktop sees no white flash.
     if let Some(background) = webview.style_context().lookup_color("theme_bg_color") {
         webview.set_background_color(&background);

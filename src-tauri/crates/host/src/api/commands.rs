@@ -11,7 +11,7 @@ use vitrine_settings::{Edit, HostFile, ImportSource, ImportedServer};
 
 use super::{
     Answer, AuditRecord, ChatId, ChatOptions, Completing, EntryId, ExportFormat, Grant, Hit,
-    Outgoing, QuestionId, Resolution, ServerAction, ViewAction, ViewId,
+    LocalProvider, Outgoing, QuestionId, Resolution, ServerAction, ViewAction, ViewId,
 };
 use crate::{Error, Host};
 
@@ -100,7 +100,8 @@ commands! {
     restore_backup(path: String) -> usize;
     /// With no chat, starts one. Replies once the message is stored.
     send(chat: Option<ChatId>, message: Outgoing) -> ChatId;
-    send_prompt(chat: Option<ChatId>, server: String, name: String, arguments: BTreeMap<String, String>) -> ChatId;
+    /// `options` are for a chat that it starts.
+    send_prompt(chat: Option<ChatId>, server: String, name: String, arguments: BTreeMap<String, String>, options: Option<ChatOptions>) -> ChatId;
     /// Asks the model again, after a reply that failed or was interrupted.
     retry(chat: ChatId) -> ();
     /// Answers anew the message that `entry` follows. What followed it becomes another branch.
@@ -127,6 +128,10 @@ commands! {
     accept_edit(key: String) -> ();
     open_settings_file() -> ();
     list_models(provider: String) -> Vec<String>;
+    /// Those of these variables that are set. Their values stay in the host.
+    variables_set(names: Vec<String>) -> Vec<String>;
+    /// Asks the usual loopback ports of model servers for their models.
+    find_local_providers() -> Vec<LocalProvider>;
     host_files() -> Vec<HostFile>;
     preview_import(source: ImportSource) -> Vec<ImportedServer>;
     act_on_server(server: String, action: ServerAction) -> ();

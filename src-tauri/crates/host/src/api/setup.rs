@@ -32,6 +32,14 @@ pub struct Provider {
     pub base_url: Option<String>,
 }
 
+/// A model server that answered on this computer.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct LocalProvider {
+    /// Named after the program whose usual port it has.
+    pub provider: Provider,
+    pub models: usize,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct HeldEdit {
     /// Names exactly this edit in `accept_edit`.

@@ -102,7 +102,21 @@ pub enum ReplyState {
     Interrupted,
     Failed {
         reason: String,
+        cause: Option<Cause>,
     },
+}
+
+/// The common reasons for a failed reply, so that the shell can say what to do in the user's language.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Cause {
+    Settings,
+    Unreachable,
+    BadKey,
+    UnknownModel,
+    Busy,
+    ContextFull,
+    CutShort,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

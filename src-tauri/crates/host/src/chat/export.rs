@@ -82,7 +82,7 @@ fn section(body: &Body, whole: Option<&Value>) -> Option<(String, String)> {
             let ending = match &reply.state {
                 ReplyState::Done if reply.text.is_empty() => return None,
                 ReplyState::Done => String::new(),
-                ReplyState::Failed { reason } => format!("\n\nFailed:\n\n{}", code("", reason)),
+                ReplyState::Failed { reason, .. } => format!("\n\nFailed:\n\n{}", code("", reason)),
                 _ => "\n\nThis reply is not complete.".into(),
             };
             (format!("Assistant ({})", reply.model), defused(&reply.text) + &ending)

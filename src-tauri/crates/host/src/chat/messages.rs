@@ -11,7 +11,8 @@ use super::{files, jobs::Job};
 use crate::{
     Error, Host, Result,
     api::{
-        Body, ChatId, EntryId, MAX_ATTACHMENTS, Message, MessageSource, Outgoing, ResourceReference,
+        Body, ChatId, ChatOptions, EntryId, MAX_ATTACHMENTS, Message, MessageSource, Outgoing,
+        ResourceReference,
     },
     content,
     store::Tx,
@@ -24,10 +25,7 @@ impl Host {
     pub async fn send(&self, chat: Option<ChatId>, message: Outgoing) -> Result<ChatId> {
         let Outgoing { text, resources, files, replaces, options } = message;
         Error::unless_within("A message", &text, MAX_MESSAGE_BYTES)?;
-        match &options {
-            Some(options) => self.config.now().model(options.model.as_deref())?,
-            None => self.model_of(chat)?,
-        };
+        self.check_model(chat, options.as_ref())?;
         let mut attached = match replaces {
             Some(earlier) => self.content(earlier).await?,
             None => Vec::new(),
@@ -60,11 +58,7 @@ impl Host {
                 // It came from the command line, and what the user was typing stays.
                 None => {}
             }
-            let chat = add_message(tx, chat, message, &attached)?;
-            options
-                .map(|options| tx.change_chat(chat, |chat| chat.options = options))
-                .transpose()?;
-            Ok(chat)
+            add_message(tx, chat, message, &attached, options)
         })?;
         after.map(|_| self.announce_views(id)).transpose()?;
         self.answer_in(id, job)
@@ -76,8 +70,9 @@ impl Host {
         server: String,
         name: String,
         arguments: BTreeMap<String, String>,
+        options: Option<ChatOptions>,
     ) -> Result<ChatId> {
-        self.model_of(chat)?;
+        self.check_model(chat, options.as_ref())?;
         let params = json!({ "name": name, "arguments": arguments });
         let prompt = self.ask_server(&server, "prompts/get", params).await?;
         let mut blocks = Vec::new();
@@ -95,7 +90,7 @@ impl Host {
         let (message, attached) = message_of(blocks, MessageSource::Prompt { server, name });
         let job = chat.map(|chat| self.begin_turn(chat)).transpose()?;
         self.answer_in(
-            self.store.write_durably(|tx| add_message(tx, chat, message, &attached))?,
+            self.store.write_durably(|tx| add_message(tx, chat, message, &attached, options))?,
             job,
         )
     }
@@ -109,7 +104,7 @@ impl Host {
     ) -> Result<()> {
         let job = self.begin_turn_when_free(chat).await;
         let (message, attached) = message_of(blocks, source);
-        self.store.write_durably(|tx| add_message(tx, Some(chat), message, &attached))?;
+        self.store.write_durably(|tx| add_message(tx, Some(chat), message, &attached, None))?;
         self.answer_in(chat, Some(job)).map(drop)
     }
 
@@ -137,6 +132,13 @@ impl Host {
     pub(crate) fn model_of(&self, chat: Option<ChatId>) -> Result<Model> {
         let chat = chat.map(|chat| self.store.read(|tx| tx.chat(chat))).transpose()?;
         self.config.now().model(chat.and_then(|chat| chat.options.model).as_deref())
+    }
+
+    fn check_model(&self, chat: Option<ChatId>, options: Option<&ChatOptions>) -> Result<()> {
+        match options {
+            Some(options) => self.config.now().model(options.model.as_deref()).map(drop),
+            None => self.model_of(chat).map(drop),
+        }
     }
 
     fn answer_in(&self, chat: ChatId, job: Option<Job>) -> Result<ChatId> {
@@ -176,10 +178,14 @@ fn add_message(
     chat: Option<ChatId>,
     message: Message,
     attached: &[Value],
+    options: Option<ChatOptions>,
 ) -> Result<ChatId> {
     let subject = message.attachments.first().filter(|_| message.text.trim().is_empty());
     let chat =
         tx.use_chat(chat, &title_from(subject.unwrap_or(&message.text), TITLE_CHARACTERS))?;
+    if let Some(options) = options {
+        tx.change_chat(chat, |chat| chat.options = options)?;
+    }
     let entry = tx.add_entry(chat, Body::Message(message))?;
     if !attached.is_empty() {
         let for_model = content::for_model(attached, content::ATTACHMENT_BUDGET);

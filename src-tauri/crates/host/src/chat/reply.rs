@@ -93,7 +93,7 @@ impl Job {
         let (state, calls) = match outcome {
             Some(Ok((calls, false))) => (ReplyState::Done, calls),
             Some(Ok((calls, true))) => (ReplyState::Truncated, calls),
-            Some(Err(error)) => (ReplyState::Failed { reason: error.to_string() }, Vec::new()),
+            Some(Err(error)) => (error.into(), Vec::new()),
             None => (ReplyState::Stopped, Vec::new()),
         };
         receiving.finish(state, calls, offer).map(Ending::Calls)

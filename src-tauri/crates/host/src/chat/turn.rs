@@ -24,7 +24,7 @@ impl Job {
         let state = match self.run_rounds().await {
             Ok(None) => return,
             Ok(Some(state)) => state,
-            Err(error) => ReplyState::Failed { reason: error.to_string() },
+            Err(error) => error.into(),
         };
         let reply = Body::Reply(Reply::new(String::new(), state));
         self.host.report(self.host.store.write(|tx| tx.add_entry(self.chat, reply)));
@@ -56,7 +56,7 @@ impl Job {
         }
         let reason =
             format!("The model used tools for {MAX_ROUNDS} rounds in a row, which is the limit.");
-        Ok(Some(ReplyState::Failed { reason }))
+        Ok(Some(ReplyState::Failed { reason, cause: None }))
     }
 
     async fn wait_for_servers(&self) {

@@ -1,9 +1,28 @@
 //! What the settings page does.
 
-use vitrine_settings::{Edit, HostFile, ImportSource, ImportedServer, known_host_files};
+use std::{env, time::Duration};
+
+use futures::future::join_all;
+use tokio::time::timeout;
+use vitrine_settings::{
+    Edit, HostFile, ImportSource, ImportedServer, ProviderKind, ProviderSettings, known_host_files,
+};
 
 use super::holds::{Author, slot};
-use crate::{Error, Host, Result, api::HeldKind, blocking, launch};
+use crate::{
+    Error, Host, Result,
+    api::{HeldKind, LocalProvider, Provider},
+    blocking, launch,
+};
+
+const LOCAL_SERVERS: [(&str, ProviderKind, u16); 4] = [
+    ("ollama", ProviderKind::Ollama, 11434),
+    ("llama.cpp", ProviderKind::OpenaiCompatible, 8080),
+    ("lm-studio", ProviderKind::OpenaiCompatible, 1234),
+    ("vllm", ProviderKind::OpenaiCompatible, 8000),
+];
+/// Whatever else has one of those ports may never answer.
+const LOCAL_PATIENCE: Duration = Duration::from_secs(4);
 
 impl Host {
     pub async fn edit_settings(&self, edit: Edit) -> Result<()> {
@@ -52,6 +71,16 @@ impl Host {
         Ok(vitrine_models::list_models(self.config.now().provider(&provider)?).await?)
     }
 
+    pub async fn variables_set(&self, mut names: Vec<String>) -> Result<Vec<String>> {
+        names.retain(|name| env::var(name).is_ok_and(|value| !value.trim().is_empty()));
+        Ok(names)
+    }
+
+    pub async fn find_local_providers(&self) -> Result<Vec<LocalProvider>> {
+        let asked = LOCAL_SERVERS.map(|(name, kind, port)| ask_local_server(name, kind, port));
+        Ok(join_all(asked).await.into_iter().flatten().collect())
+    }
+
     pub async fn host_files(&self) -> Result<Vec<HostFile>> {
         Ok(blocking(known_host_files).await)
     }
@@ -60,6 +89,21 @@ impl Host {
         let file = self.config.file.clone();
         Ok(blocking(move || file.preview_import(&source)).await?)
     }
+}
+
+async fn ask_local_server(name: &str, kind: ProviderKind, port: u16) -> Option<LocalProvider> {
+    let address = format!("http://127.0.0.1:{port}/v1");
+    let settings = ProviderSettings {
+        name: name.into(),
+        kind,
+        base_url: Some(address.parse().ok()?),
+        api_key: Ok(None),
+        max_tokens: None,
+    };
+    let models =
+        timeout(LOCAL_PATIENCE, vitrine_models::list_models(&settings)).await.ok()?.ok()?;
+    let provider = Provider { name: settings.name, kind, base_url: Some(address) };
+    Some(LocalProvider { provider, models: models.len() })
 }
 
 /// The entries whose command, address or policy the user saw and chose in making this edit.

@@ -83,7 +83,9 @@ async fn a_first_message_that_is_too_long_says_so() {
     else {
         panic!("no reply")
     };
-    assert!(matches!(reply.state, ReplyState::Failed { reason } if reason.contains("can hold")));
+    assert!(
+        matches!(reply.state, ReplyState::Failed { reason, .. } if reason.contains("can hold"))
+    );
 }
 
 #[tokio::test]

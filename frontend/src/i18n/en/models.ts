@@ -1,0 +1,53 @@
+export const models = {
+  'preset.anthropic': 'Anthropic',
+  'preset.openai': 'OpenAI',
+  'preset.gemini': 'Google Gemini',
+  'preset.bedrock': 'AWS Bedrock',
+  'preset.azure': 'Azure OpenAI',
+  'preset.openrouter': 'OpenRouter',
+  'preset.ollama': 'Ollama',
+  'preset.llama.cpp': 'llama.cpp',
+  'preset.lm-studio': 'LM Studio',
+  'preset.vllm': 'vLLM',
+  'preset.custom': 'OpenAI-compatible',
+
+  'providers.keyFound': '{variable} is set. Leave this empty to use it.',
+  'providers.keyAws': 'Leave it empty to use your AWS credentials. A key is kept in the system keychain.',
+  'providers.region': 'Region or address',
+  'providers.regionHint': 'Leave it empty to use AWS_REGION, or the region of your AWS profile.',
+  'providers.azureHint': 'The endpoint of your Azure resource. For the model, type the name of a deployment.',
+
+  'local.find': 'Find a local server',
+  'local.looking': 'Looking…',
+  'local.found':
+    '{count, plural, =0 {None answered. Start Ollama, llama.cpp, LM Studio or vLLM, and look again.} one {Found one.} other {Found #.}}',
+  'local.models': '{count, plural, one {# model} other {# models}} at {address}',
+  'local.use': 'Use {name}',
+
+  'models.inUse': 'In use',
+  'models.asDefault': 'Make it the default too',
+
+  'switches.title': 'Tools in this chat',
+  'switches.hint': 'The model is not offered what you switch off here. Other chats stay as they are.',
+  'switches.search': 'Search tools',
+  'switches.none': 'No connected server offers tools.',
+  'switches.count': '{on, number} of {all, plural, one {# tool} other {# tools}} on',
+  'switches.fraction': '{on, number}/{all, number}',
+  'switches.server': 'Server {server}',
+  'switches.serverOff': 'This server is off in this chat.',
+  'switches.allOff': 'Switch all {count, number} off',
+  'switches.allOn': 'Switch all {count, number} on',
+
+  'call.toolSearch': 'Search for tools',
+  'call.ownResult': 'Result',
+  'reply.reasoning': 'Reasoning',
+  'reply.usage': '{models} · {input, number} tokens in, {output, number} out',
+
+  'cause.settings': 'This provider is not set up correctly.',
+  'cause.unreachable': 'The provider did not answer. Check your connection, or that it is running.',
+  'cause.badKey': 'The API key was refused. Enter a valid one, then retry.',
+  'cause.unknownModel': 'This model is not available. Choose another, then retry.',
+  'cause.busy': 'The provider is busy. Retry in a moment, or choose another model.',
+  'cause.contextFull': 'This is too long for the model. Choose a larger one, or start a new chat.',
+  'cause.cutShort': 'The connection broke. What had arrived is kept.',
+};
