@@ -65,8 +65,10 @@ test('other kinds of server are usable from the window', async (t) => {
     await call.waitForText('Met Grace');
   });
 
-  await t.test('audio gets a player', async () => {
-    await (await runTool(app, 'modern', 'speak')).waitFor('*', 'Audio');
+  await t.test('audio plays', async () => {
+    const call = await runTool(app, 'modern', 'speak');
+    await call.click('button', 'Play');
+    await call.waitFor('*', /^Duration: 0\.1/);
   });
 
   await t.test('a new tool is offered once its server says so', async () => {

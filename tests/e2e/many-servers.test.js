@@ -44,7 +44,7 @@ test('with 30 servers, some dead, mute or noisy, chat works with the rest', asyn
     await status(app, 'good0', 'Connected');
     await status(app, 'mute0', 'Starting');
     await status(app, 'locked0', 'Needs sign-in');
-    await card(app, 'dead0').waitForText(/\b3\b.*No licence/s);
+    await card(app, 'dead0').waitForText(/exited with code 3.*No licence/s);
     await card(app, 'missing0').waitForText(/no-such-program.*\/usr\/bin/s);
   });
 

@@ -60,7 +60,8 @@ impl InForce {
     /// `chosen` is a `provider/model` that stands in for the one of the settings.
     pub fn model(&self, chosen: Option<&str>) -> Result<Model> {
         let usual = self.settings.model.as_ref().map(|it| (&*it.provider, &*it.model));
-        let (provider, model) = chosen.map_or(usual, |it| it.split_once('/')).ok_or(Error::NoModel)?;
+        let (provider, model) =
+            chosen.map_or(usual, |it| it.split_once('/')).ok_or(Error::NoModel)?;
         Ok(Model::new(self.provider(provider)?, model)?)
     }
 }

@@ -231,3 +231,20 @@ fn thirty_servers_some_dead_mute_or_noisy_leave_the_rest_working() {
         .await;
     });
 }
+
+#[test]
+fn a_server_past_the_ration_starts_only_when_rationing_ends() {
+    sandboxed(async {
+        let app = App::new(options(), json!({}));
+        let server = shell(&Fixture::new(json!({})).await.command_line());
+        app.servers.ration_starts(1);
+        app.servers.apply(&settings(json!({ "it": server })));
+        app.servers.settled().await;
+        app.servers.apply(&settings(json!({ "it": server, "late": shell("touch started") })));
+        app.request("ping", json!({})).await.unwrap();
+        assert_eq!(app.servers.get("late").unwrap().status, ServerStatus::Starting);
+        assert!(!Path::new("started").exists());
+        app.servers.end_rationing();
+        until("its start", || Path::new("started").exists()).await;
+    });
+}
