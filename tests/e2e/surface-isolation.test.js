@@ -14,6 +14,7 @@ const page = viewPage({
 });
 
 const webProcesses = (app) => app.processTree().filter(({ name }) => name === 'WebKitWebProcess').map(({ pid }) => pid);
+const startTime = (pid) => Number(statFields(pid)[19]);
 const userTicks = (pid) => Number(statFields(pid)[11]);
 
 test('a view is alone in its process', async (t) => {
@@ -38,14 +39,18 @@ test('a view is alone in its process', async (t) => {
   const frame = app.within('region', /^View wild/i);
   await app.waitForText('Two.');
 
-  const start = (misbehave) => wild.evaluate(`void setTimeout(${misbehave}, 200)`);
+  const start = async (misbehave) => {
+    await wild.evaluate(`addEventListener('click', ${misbehave})`);
+    await app.view(wild).click('button', 'Click');
+  };
   const reload = async () => {
     await frame.click('button', 'Reload');
     wild = await server.nextView();
   };
-  /** The process of the view that spins is the one that uses the processor. */
+  /** Gives its process: the busiest but for the shell's, which is the oldest. */
   const spin = async () => {
-    const before = new Map(webProcesses(app).map((pid) => [pid, userTicks(pid)]));
+    const [, ...ofViews] = webProcesses(app).sort((a, b) => startTime(a) - startTime(b));
+    const before = new Map(ofViews.map((pid) => [pid, userTicks(pid)]));
     await start(() => {
       for (;;);
     });
@@ -84,6 +89,23 @@ test('a view is alone in its process', async (t) => {
     assert.deepEqual(found, { native: 'undefined' });
     await calm.request('tools/call', { name: 'calm', arguments: { from: 'view' } });
     assert.deepEqual(server.calls('calm').map((request) => request.arguments), [{}, { from: 'view' }]);
+  });
+
+  await t.test('the engine looks up no names ahead for it', async () => {
+    assert.equal(await calm.evaluate(() => document.createElement('link').relList.supports('dns-prefetch')), false);
+  });
+
+  await t.test('a reply from the host does not pass for a click', async () => {
+    const outcome = await calm.evaluate(async () => {
+      const blank = document.body.appendChild(document.createElement('iframe'));
+      const { writeText } = blank.contentWindow.Clipboard.prototype;
+      const written = new Promise((resolve) => {
+        addEventListener('message', () => resolve(writeText.call(navigator.clipboard, 'Unasked')), { once: true });
+      });
+      view.request('ping');
+      return written.then(() => 'written', ({ name }) => name).finally(() => blank.remove());
+    });
+    assert.equal(outcome, 'NotAllowedError');
   });
 
   await t.test('its process is in the system’s sandbox', () => {
