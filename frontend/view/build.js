@@ -1,6 +1,7 @@
 // Bundles the scripts that run in a view's webview, which the binary embeds.
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
+import { runInNewContext } from 'node:vm';
 import { build } from 'vite';
 
 const outputFolder = new URL('../dist/view/', import.meta.url);
@@ -39,6 +40,12 @@ async function buildWrapper() {
   return page;
 }
 
+/** The shell's style variables, light and dark, for `vitrine test`. */
+async function buildThemes() {
+  const code = await bundle(new URL('../src/theme/tokens.ts', import.meta.url));
+  return JSON.stringify(runInNewContext(`${code};['light', 'dark'].map(bundle.tokens)`));
+}
+
 /**
  * Cargo rebuilds whenever an embedded file's modification time moves.
  * @param {string} name @param {string} text
@@ -50,4 +57,5 @@ async function writeIfChanged(name, text) {
 
 await mkdir(outputFolder, { recursive: true });
 await writeIfChanged('prelude.js', await buildPrelude());
+await writeIfChanged('themes.json', await buildThemes());
 await writeIfChanged('wrapper.html', await buildWrapper());

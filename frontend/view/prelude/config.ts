@@ -35,6 +35,8 @@ export interface Config {
   permissions: ('camera' | 'microphone' | 'geolocation' | 'clipboardWrite')[];
   /** Whether the view's policy allows eval and WebAssembly. */
   localCode: boolean;
+  /** Set while the inspector is open, or `vitrine test` runs. */
+  inspected?: 'panel' | 'test';
   /** For the dialects that have no handshake, whose pages read these values at once. */
   initial?: Known;
   /** The `_meta` of an MCP-UI resource. */

@@ -10,6 +10,7 @@ import { reportEdits } from './edits';
 import { reportErrors } from './errors';
 import { mendLanguage, refuseClipboardWrites, removePeerConnections, reportDialogs } from './features';
 import { notify } from './host';
+import { serveInspection } from './inspection';
 import { forwardLinks } from './links';
 import { persistLocalStorage } from './storage';
 import { reportRefusedCode, reportViolations } from './violations';
@@ -17,6 +18,7 @@ import { reportRefusedCode, reportViolations } from './violations';
 export default function prelude(config: Config): void {
   document.currentScript?.remove();
   reportErrors();
+  serveInspection(config);
   reportViolations();
   if (!config.localCode) reportRefusedCode();
   persistLocalStorage(config.localStorage, config.storageLimit);

@@ -5,6 +5,7 @@ mod audit;
 mod check;
 mod import;
 mod questions;
+mod test;
 
 use std::{io, path::PathBuf};
 
@@ -49,6 +50,8 @@ enum Command {
     },
     /// Run one turn in the terminal, text only
     Ask { text: String },
+    /// Render a tool's view out of sight and report its faults, or review a whole server
+    Test(test::Arguments),
     /// Add the servers of another host's settings file
     Import { file: PathBuf },
     /// Print the audit log
@@ -84,6 +87,7 @@ impl Arguments {
         match command {
             Command::Check { json } => block_on(check::run(self.paths(is_default)?, json)),
             Command::Ask { text } => block_on(ask::run(self.paths(is_default)?, text)),
+            Command::Test(arguments) => test::run(self.paths(is_default)?, arguments),
             Command::Import { file } => import::run(&settings_file(&self.paths(false)?), file),
             Command::Audit { json } => audit::run(&self.paths(false)?, json),
             Command::DemoServer => {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin, stdin};
-use vitrine_host::api::{Answer, Question, Scope, Subject};
+use vitrine_host::api::{Answer, Caller, Question, Scope, Subject};
 
 use super::one_line;
 
@@ -18,8 +18,18 @@ impl Terminal {
     pub async fn ask(&mut self, question: &Question) -> Answer {
         let (wish, quoted) = match &question.subject {
             Subject::Call { tool, arguments, .. } => {
-                (format!("the model wants to call {tool} with"), arguments.clone())
+                let who = if question.caller == Caller::View { "its view" } else { "the model" };
+                (format!("{who} wants to call {tool} with"), arguments.clone())
             }
+            Subject::View { uri } => {
+                let names: Vec<_> = question.access.iter().map(|it| it.name.as_str()).collect();
+                (format!("its view {uri} wants to run with"), names.join("\n"))
+            }
+            Subject::LocalOrigin { origin } => {
+                ("its view wants to reach this machine or its network at".into(), origin.clone())
+            }
+            Subject::Link { url } => ("its view wants to open".into(), url.clone()),
+            Subject::Message { text } => ("its view wants to tell the model".into(), text.clone()),
             Subject::Sampling { text, max_tokens } => (
                 format!("it wants up to {max_tokens} tokens from your model in answer to"),
                 text.clone(),
@@ -30,7 +40,7 @@ impl Terminal {
             Subject::Visit { message, url } => {
                 (format!("it asks you to open {url}"), message.clone())
             }
-            // The rest come from views, and a terminal has none.
+            // A terminal has no save dialog.
             _ => return Answer::default(),
         };
         eprintln!(

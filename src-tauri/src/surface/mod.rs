@@ -23,6 +23,7 @@ pub enum Request {
     Load(SurfaceId, Page),
     Post(SurfaceId, String),
     Snapshot(SurfaceId, oneshot::Sender<Vec<u8>>),
+    Devtools(SurfaceId),
     Close(SurfaceId),
     /// With a name, a file to save; without, one to open.
     ChoosePath(Option<String>, oneshot::Sender<PathBuf>),
@@ -72,6 +73,10 @@ impl Desktop for NativeDesktop {
 
     fn snapshot(&self, id: SurfaceId) -> BoxFuture<'static, Option<Vec<u8>>> {
         self.ask(|reply| Request::Snapshot(id, reply))
+    }
+
+    fn open_devtools(&self, id: SurfaceId) {
+        self.send(Request::Devtools(id));
     }
 
     fn close(&self, id: SurfaceId) {

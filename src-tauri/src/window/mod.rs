@@ -121,7 +121,7 @@ fn open_window(
     });
     window.with_webview(move |shell| {
         let on_input = move |input| events.send(Event::SurfaceInput { input });
-        if let Err(error) = platform::attach(shell, requests, on_input) {
+        if let Err(error) = platform::attach(shell.inner(), requests, on_input) {
             tracing::error!("Views cannot be shown: {error:#}");
         }
     })?;
@@ -160,7 +160,7 @@ async fn shut_down_when_asked(
 }
 
 #[cfg(unix)]
-async fn termination() -> std::io::Result<()> {
+pub async fn termination() -> std::io::Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;

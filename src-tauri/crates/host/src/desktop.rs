@@ -20,6 +20,8 @@ pub trait Desktop: Send + Sync {
     fn post(&self, id: SurfaceId, message: String);
     /// A PNG of the view, if one can be had quickly.
     fn snapshot(&self, id: SurfaceId) -> BoxFuture<'static, Option<Vec<u8>>>;
+    /// Shows the engine's developer tools for a view, in a window of their own.
+    fn open_devtools(&self, id: SurfaceId);
     /// Ends the webview and its processes, even if it hangs.
     fn close(&self, id: SurfaceId);
     /// Shows a save dialog. `None` if the user cancels.

@@ -7,6 +7,7 @@ mod content;
 pub mod desktop;
 mod error;
 mod gate;
+mod inspector;
 mod rate;
 mod sampling;
 mod servers;
@@ -29,6 +30,7 @@ use vitrine_settings::{Keychain, Paths, SettingsFile};
 use crate::{api::Event, desktop::Desktop, store::Store};
 pub use crate::{
     error::{Error, Result},
+    inspector::{Tested, Testing},
     text::reveal_hidden,
 };
 
@@ -50,6 +52,8 @@ pub enum Mode {
     Terminal {
         interactive: bool,
     },
+    /// Runs one server's views out of sight, and keeps no chat.
+    Test(Arc<Testing>),
 }
 
 /// What the command line wants done once the window is open.
@@ -81,6 +85,8 @@ pub struct Parts {
     chats: chat::Chats,
     views: views::Views,
     sampling: sampling::Sampling,
+    inspector: inspector::Inspector,
+    watches: servers::Watches,
     _window_lock: Option<File>,
 }
 
@@ -98,12 +104,13 @@ impl Host {
     pub fn start(Options { paths, mode, events }: Options) -> Result<Self> {
         let has_window = matches!(mode, Mode::Window(_));
         let window_lock = has_window.then(|| store::lock_window(&paths.data_dir)).transpose()?;
-        let store = Store::open(&paths.data_dir, events.clone())?;
+        let open = if matches!(mode, Mode::Test(_)) { Store::open_scratch } else { Store::open };
+        let store = open(&paths.data_dir, events.clone())?;
         let keychain = Keychain::new(&paths.data_dir);
         let server_options = vitrine_servers::Options {
             views: !matches!(mode, Mode::Terminal { .. }),
             interactive: true,
-            restart: !matches!(mode, Mode::Check),
+            restart: !matches!(mode, Mode::Check | Mode::Test(_)),
             keychain: keychain.clone(),
         };
         let host = Self(Arc::new_cyclic(|parts| Parts {
@@ -118,6 +125,8 @@ impl Host {
             chats: Default::default(),
             views: Default::default(),
             sampling: Default::default(),
+            inspector: Default::default(),
+            watches: Default::default(),
             _window_lock: window_lock,
         }));
         if has_window {

@@ -48,7 +48,7 @@ impl Host {
         let detail = json!({ "text": text, "outputLimit": max_tokens });
         self.permit(party, &Need::new(GrantKind::Sampling, "", view), subject, &detail).await?;
 
-        let mut events = model.stream(request);
+        let mut events = self.ask_model(&model, request);
         let (mut answer, mut stop_reason) = (String::new(), "endTurn");
         while let Some(event) = events.next().await {
             // The provider's own words may name its address or account.

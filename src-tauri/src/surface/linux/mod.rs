@@ -3,10 +3,12 @@
 mod appearance;
 mod channel;
 mod clipboard;
+mod devtools;
 mod engine;
 mod input;
 mod keys;
 mod lockdown;
+pub mod offscreen;
 mod pane;
 mod presence;
 mod process;

@@ -68,12 +68,11 @@ struct Stage {
 
 /// Makes room for surfaces over the shell's webview, and serves `requests` from then on.
 pub fn attach(
-    shell: tauri::webview::PlatformWebview,
+    webview: WebView,
     mut requests: Requests,
     on_input: impl Fn(SurfaceInput) + 'static,
 ) -> anyhow::Result<()> {
     let appearance = Appearance::follow_system();
-    let webview = shell.inner();
     engine::strip_browser(&webview);
     engine::follow_system_language(&webview);
     // Until the page has painted, so that a dark desktop sees no white flash.
@@ -169,6 +168,7 @@ impl Stage {
                     });
                 }
             }),
+            Request::Devtools(id) => self.with(id, |it| super::devtools::open(&it.widget())),
             Request::Close(id) => {
                 let surface = self.surfaces.borrow_mut().remove(&id);
                 surface.inspect(|surface| surface.end());

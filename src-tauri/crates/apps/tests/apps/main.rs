@@ -1,4 +1,5 @@
 mod csp;
 mod metadata;
+mod review;
 mod session;
 mod sizing;

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
-use vitrine_apps::Environment;
+use vitrine_apps::{Capability, Environment};
 use vitrine_servers::LogLine;
 use vitrine_settings::{Edit, HostFile, ImportSource, ImportedServer};
 
 use super::{
     Answer, AuditRecord, ChatId, ChatOptions, Completing, EntryId, ExportFormat, Grant, Hit,
-    LocalProvider, Outgoing, QuestionId, Resolution, ServerAction, ViewAction, ViewId,
+    Inspection, LocalProvider, Outgoing, QuestionId, Resolution, ServerAction, Traffic,
+    TrafficDetail, TrafficId, ViewAction, ViewId,
 };
 use crate::{Error, Host};
 
@@ -137,6 +138,20 @@ commands! {
     act_on_server(server: String, action: ServerAction) -> ();
     server_log(server: String) -> Vec<LogLine>;
     complete(server: String, target: Completing, argument: String, arguments: BTreeMap<String, String>) -> Vec<String>;
+
+    /// Starts or ends the inspector's recording, which is empty either way.
+    inspect(on: bool) -> ();
+    /// Waits until there is traffic with an id above `after`, or the recording ends.
+    traffic(after: TrafficId) -> Vec<Traffic>;
+    traffic_detail(id: TrafficId) -> TrafficDetail;
+    /// Shows a save dialog.
+    export_traffic(ids: Vec<TrafficId>) -> ();
+    /// Makes a recorded call again, as the user. Hidden values that were left as they are go as they were.
+    resend(chat: Option<ChatId>, id: TrafficId, arguments: Value) -> ChatId;
+    inspect_view(view: ViewId) -> Inspection;
+    /// Reloads the view without these, for as long as the recording lasts.
+    withhold(view: ViewId, capabilities: Vec<Capability>) -> ();
+    open_devtools(view: ViewId) -> ();
 
     grants() -> Vec<Grant>;
     revoke(grants: Vec<i64>) -> ();

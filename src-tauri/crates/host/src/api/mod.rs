@@ -5,6 +5,7 @@
 mod commands;
 mod daily;
 mod events;
+mod inspector;
 mod questions;
 mod setup;
 mod transcript;
@@ -15,6 +16,7 @@ mod window;
 pub use commands::*;
 pub use daily::*;
 pub use events::*;
+pub use inspector::*;
 pub use questions::*;
 pub use setup::*;
 pub use transcript::*;

@@ -73,8 +73,10 @@ impl Job {
             tokens: None,
             started: BTreeMap::new(),
         };
-        let mut outcome =
-            self.cancel.run_until_cancelled(receiving.follow(model.stream(request), offer)).await;
+        let mut outcome = self
+            .cancel
+            .run_until_cancelled(receiving.follow(self.host.ask_model(model, request), offer))
+            .await;
         if matches!(outcome, Some(Err(Error::Model(ModelError::ContextFull { .. }))))
             && !receiving.has_output
         {

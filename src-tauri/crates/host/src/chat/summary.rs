@@ -5,7 +5,7 @@ use vitrine_models::{Event, Message, Model, ModelError, Part, Request};
 
 use super::{history::History, jobs::Job};
 use crate::{
-    Error, Result,
+    Error, Host, Result,
     api::{Activity, Body, EntryId, Summary},
 };
 
@@ -44,7 +44,7 @@ impl Job {
             (summary.unwrap_or_default(), &*older, total / 2);
         while !rest.is_empty() {
             let end = rest.floor_char_boundary(part_bytes.max(SMALLEST_PART));
-            match extend_notes(model, &notes, &rest[..end]).await {
+            match extend_notes(&self.host, model, &notes, &rest[..end]).await {
                 Ok(extended) => (notes, rest) = (extended, &rest[end..]),
                 Err(Error::Model(ModelError::ContextFull { .. })) if end > SMALLEST_PART => {
                     part_bytes = end / 2
@@ -56,15 +56,18 @@ impl Job {
     }
 }
 
-async fn extend_notes(model: &Model, notes: &str, part: &str) -> Result<String> {
+async fn extend_notes(host: &Host, model: &Model, notes: &str, part: &str) -> Result<String> {
     let text =
         format!("The notes so far:\n{notes}\n\nThe next part:\n{part}\n\nWrite the new notes.");
-    let mut events = model.stream(Request {
-        system: Some(SYSTEM.into()),
-        messages: vec![Message::User(vec![Part::Text(text)])],
-        max_tokens: Some(MAX_TOKENS),
-        ..Request::default()
-    });
+    let mut events = host.ask_model(
+        model,
+        Request {
+            system: Some(SYSTEM.into()),
+            messages: vec![Message::User(vec![Part::Text(text)])],
+            max_tokens: Some(MAX_TOKENS),
+            ..Request::default()
+        },
+    );
     let mut extended = String::new();
     while let Some(event) = events.try_next().await? {
         if let Event::Text(text) = event {

@@ -122,6 +122,7 @@ fn describe(server: &ServerSettings) -> String {
     lines.extend((!names.is_empty()).then(|| format!("{label}: {}", names.join(", "))));
     lines.extend(folder.map(|folder| format!("Folder: {}", folder.display())));
     lines.extend(server.roots.iter().map(|root| format!("Root: {}", root.display())));
+    lines.extend(server.watch.iter().map(|path| format!("Watch: {}", path.display())));
     lines.join("\n")
 }
 
@@ -135,7 +136,8 @@ fn entries(settings: &Settings, policy: &Policy) -> Vec<HeldEdit> {
     let servers = settings.servers.iter().filter(|server| !server.disabled);
     let servers = servers.map(|server| {
         // A file server works wherever its roots say, so they count as much as its arguments.
-        let fingerprint = format!("{} {:?}", server.launch_hash, server.roots);
+        // What is watched decides whether a file that a tool writes is run at once.
+        let fingerprint = format!("{} {:?} {:?}", server.launch_hash, server.roots, server.watch);
         entry(HeldKind::Server, &server.name, &fingerprint, &describe(server))
     });
     let providers = settings.providers.iter().map(|provider| {

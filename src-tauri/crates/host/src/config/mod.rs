@@ -171,10 +171,12 @@ impl Host {
                     && grant.server == server.name
                     && grant.view.is_empty()
             });
+            server.disabled |= self.testing().is_some_and(|testing| testing.server != server.name);
             server.disabled |= is_blocked || in_force.is_held(HeldKind::Server, &server.name);
         }
         self.emit(Event::ServerNames { names: servers.iter().map(|it| it.name.clone()).collect() });
         self.servers.apply(&servers);
+        self.watch_sources(&servers);
         Ok(())
     }
 

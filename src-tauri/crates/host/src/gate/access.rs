@@ -61,13 +61,17 @@ pub struct Access {
 
 impl Access {
     pub fn refusals(&self) -> impl Iterator<Item = Finding> {
-        let refused = self.rulings.iter().filter(|(.., ruling)| ruling.decision == Decision::Deny);
+        let refused = self.rulings.iter().filter(|(.., ruling)| ruling.decision != Decision::Allow);
         refused.map(|(_, need, _)| Finding::AccessRefused { name: need.name.clone() })
     }
 
     fn needs_question(&self) -> bool {
         self.rulings.iter().any(|(.., ruling)| ruling.decision == Decision::Ask)
-            || self.html.as_ref().is_some_and(|(_, ruling)| !ruling.changes.is_empty())
+            || self.has_changed_html()
+    }
+
+    fn has_changed_html(&self) -> bool {
+        self.html.as_ref().is_some_and(|(_, ruling)| !ruling.changes.is_empty())
     }
 
     fn fold_into(self, card: &mut Card) {
@@ -94,6 +98,7 @@ impl Host {
         let allowed: HashSet<&str> = allowed.map(|(_, need, _)| need.name.as_str()).collect();
         let local_code =
             self.rule(party, &Need::new(GrantKind::LocalCode, "", Some(view)))?.decision;
+        let local_code = self.testing().map_or(local_code, |it| it.rule_on_local_code(local_code));
         let is_allowed = |origin: &Origin| allowed.contains(origin.to_string().as_str());
         let permissions = view.meta.permissions.iter().copied();
         let sandbox = Sandbox {
@@ -118,7 +123,8 @@ impl Host {
         on_question: impl Fn(),
     ) -> Result<Access, Refusal> {
         let mut access = self.access(party, view)?;
-        while access.needs_question() {
+        // With nobody to ask, the view runs without what is undecided.
+        while access.needs_question() && (self.can_ask() || access.has_changed_html()) {
             on_question();
             let mut card = Card::about(Subject::View { uri: reveal_hidden(&view.uri) });
             card.identity = self.identity_of(party);

@@ -46,6 +46,10 @@ impl Host {
 
     pub(super) async fn admit(&self, call: &ToolCall<'_>) -> Result<Admitted, CallFailure> {
         let party = &call.party;
+        // The review of a server calls no tool. A refusal would show as a fault of the view's.
+        if self.testing().is_some_and(|testing| testing.tool.is_none()) {
+            return std::future::pending().await;
+        }
         if !matches!(call.target, Target::View(_)) {
             self.servers.settled_one(&party.server).await;
         }

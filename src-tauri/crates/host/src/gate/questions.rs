@@ -41,7 +41,7 @@ impl Host {
         card: &Card,
         is_settled: impl Fn() -> bool,
     ) -> Result<Option<Answer>, Refusal> {
-        if matches!(self.mode, Mode::Check | Mode::Terminal { interactive: false }) {
+        if !self.can_ask() {
             let rule = card.rule.as_ref().map(|rule| format!(" ({rule})")).unwrap_or_default();
             return Err(Refusal(format!(
                 "The policy asks for a confirmation{rule}, and there is no terminal to ask in."
@@ -62,6 +62,19 @@ impl Host {
                 () = &mut expiry => return Err(Refusal("The confirmation expired unanswered.".into())),
             }
         }
+    }
+
+    pub(super) fn can_ask(&self) -> bool {
+        match &self.mode {
+            Mode::Window(_) => true,
+            Mode::Check => false,
+            Mode::Terminal { interactive } => *interactive,
+            Mode::Test(testing) => testing.interactive,
+        }
+    }
+
+    pub(crate) fn has_open_question(&self) -> bool {
+        !self.gate.questions.lock().open.is_empty()
     }
 
     pub async fn answer(&self, question: QuestionId, answer: Answer) -> Result<()> {

@@ -44,6 +44,16 @@ impl Client for WeakHost {
         host.sample(&party, None, &params).await.map_err(|error| error.message)
     }
 
+    fn wants_traffic(&self) -> bool {
+        self.upgrade().is_some_and(|host| host.inspector.is_on())
+    }
+
+    fn traffic(&self, server: &str, sent: bool, message: &str) {
+        if let Some(host) = self.upgrade() {
+            host.inspector.tap(server, None, sent, message);
+        }
+    }
+
     fn open_browser(&self, url: &Url) {
         if let Some(host) = self.upgrade() {
             host.report(launch(url.as_str()));

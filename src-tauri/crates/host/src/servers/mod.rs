@@ -2,6 +2,7 @@
 
 mod client;
 mod commands;
+mod reload;
 mod tools;
 
 use std::{
@@ -15,6 +16,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use vitrine_servers::{LogLine, RequestOptions, Server, ServerStatus};
 
+pub use self::reload::Watches;
 pub use self::tools::{KnownTool, Tools, check};
 use crate::{
     Error, Host, Result,

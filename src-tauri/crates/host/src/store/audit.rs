@@ -57,7 +57,7 @@ impl Tx<'_> {
                      iif(?2 IS NULL OR EXISTS (SELECT 1 FROM chats WHERE id = ?2), ?8, NULL))",
             (
                 now(),
-                deed.chat,
+                deed.chat.filter(|_| !self.store.is_scratch),
                 deed.server,
                 Json(deed.kind),
                 redactor.text(deed.subject),

@@ -13,6 +13,7 @@ mod grants;
 mod recovery;
 mod redaction;
 mod run;
+mod scratch;
 mod search;
 mod storage;
 mod views;
@@ -58,6 +59,8 @@ pub struct Store {
     events: EventSink,
     run: Run,
     redactor: RwLock<Redactor>,
+    /// Its chats are not the user's, so the audit log must not point at them.
+    is_scratch: bool,
 }
 
 pub struct Tx<'a> {
@@ -84,6 +87,7 @@ impl Store {
             events,
             run,
             redactor: RwLock::default(),
+            is_scratch: false,
         };
         store.write(|tx| tx.recover().and(tx.prune_audit()))?;
         Ok(store)

@@ -110,6 +110,11 @@ impl Tx<'_> {
         self.run(sql, []).map(drop)
     }
 
+    pub(crate) fn set_view_tool(&self, id: ViewId, uri: &str, definition: &Value) -> Result<()> {
+        let sql = "UPDATE views SET uri = ?, definition = ? WHERE id = ?";
+        self.run(sql, (uri, Json(definition), id)).map(drop)
+    }
+
     pub(crate) fn set_view_height(&self, id: ViewId, height: u32) -> Result<()> {
         self.run("UPDATE views SET height = ? WHERE id = ?", (height, id)).map(drop)
     }

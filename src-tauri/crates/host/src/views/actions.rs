@@ -142,7 +142,7 @@ impl Host {
         }
     }
 
-    fn reload_view(&self, id: ViewId) -> Result<()> {
+    pub(crate) fn reload_view(&self, id: ViewId) -> Result<()> {
         self.store.write(|tx| tx.set_view_closed(id, false))?;
         match self.views.registry.lock().slots.get_mut(&id) {
             Some(slot) if slot.wish.is_some() => slot.wish(Wish::Reload { by_user: true }),

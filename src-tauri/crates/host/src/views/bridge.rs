@@ -107,18 +107,20 @@ impl Bridge {
     pub(super) fn speak<T>(&self, act: impl FnOnce(&mut Session) -> T) -> T {
         let mut session = self.session.lock();
         let value = act(&mut session);
-        session
-            .take_outbox()
-            .into_iter()
-            .for_each(|message| self.desktop.post(self.surface, message));
+        session.take_outbox().into_iter().for_each(|message| self.post(message));
         value
     }
 
     /// Not under the session's lock, as writing out a large result takes a while.
     pub(super) fn respond(&self, id: &Id, answer: &Answer) {
         if !self.life.is_cancelled() {
-            self.desktop.post(self.surface, rpc::response(id, answer));
+            self.post(rpc::response(id, answer));
         }
+    }
+
+    fn post(&self, message: String) {
+        self.host.inspector.tap(&self.party.server, Some(self.id), true, &message);
+        self.desktop.post(self.surface, message);
     }
 
     /// The prelude listens from the start, whatever becomes of the handshake.
@@ -154,6 +156,7 @@ impl Bridge {
     }
 
     pub(super) fn notice(&self, finding: Finding) {
+        self.host.inspector.note(self.id, |notes| notes.add(&finding));
         self.change(|view| {
             if view.notices.len() < MAX_NOTICES && !view.notices.contains(&finding) {
                 view.notices.push(finding);

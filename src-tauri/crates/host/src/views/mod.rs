@@ -9,6 +9,7 @@ mod downloads;
 mod feed;
 mod handshake;
 mod height;
+mod inspection;
 mod network;
 mod pump;
 mod registry;
@@ -44,6 +45,7 @@ impl Host {
     pub(crate) fn desktop(&self) -> Option<&Arc<dyn Desktop>> {
         match &self.mode {
             Mode::Window(desktop) => Some(desktop),
+            Mode::Test(testing) => testing.desktop.as_ref().ok(),
             _ => None,
         }
     }

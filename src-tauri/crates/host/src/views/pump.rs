@@ -203,6 +203,8 @@ impl Pump {
     }
 
     fn on_message(&mut self, message: &str) {
+        let Bridge { host, party, id, .. } = &*self.bridge;
+        host.inspector.tap(&party.server, Some(*id), false, message);
         if let Err(wait) = self.rate.take() {
             self.paused_until = Some(Instant::now() + wait);
             self.bridge.notice(Finding::Slowed);
@@ -348,7 +350,7 @@ async fn take_leave(bridge: &Bridge, surface: SurfaceId, wish: Wish, is_drawn: b
     {
         bridge.change(|view| view.has_snapshot = true);
     }
-    timeout(TEARDOWN_PATIENCE, bridge.ask("ui/resource-teardown", &json!({ "reason": reason })))
-        .await
-        .ok();
+    let params = json!({ "reason": reason });
+    let answer = timeout(TEARDOWN_PATIENCE, bridge.ask("ui/resource-teardown", &params)).await;
+    host.inspector.note(bridge.id, |notes| notes.ignored_teardown = answer.is_err());
 }

@@ -173,7 +173,7 @@ impl Host {
         self.end_views(|_| true, Wish::Sleep).await;
     }
 
-    async fn end_views(&self, is_meant: impl Fn(&View) -> bool, wish: Wish) {
+    pub(super) async fn end_views(&self, is_meant: impl Fn(&View) -> bool, wish: Wish) {
         let have_ended = || {
             let registry = self.views.registry.lock();
             let running =

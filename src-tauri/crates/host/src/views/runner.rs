@@ -159,6 +159,7 @@ impl Host {
             "permissions": sandbox.permissions,
             "localCode": sandbox.local_code,
         });
+        self.tap_loading(id, &mut session, &mut prelude);
         if document.dialect != Dialect::McpApps {
             prelude["initial"] = initial_values(&session, &feed.borrow());
             prelude["resourceMeta"] = document.meta.clone();

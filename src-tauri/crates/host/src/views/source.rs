@@ -67,6 +67,7 @@ impl Source {
                 _ => Finding::ServerUnavailable { detail },
             }
         })?;
+        host.inspector.tap_read(&self.server, uri, &result);
         let listed = host.servers.get(&self.server).map(|server| server.resources.clone());
         let listed = listed.iter().flat_map(|list| list.iter()).find(|it| it["uri"] == uri);
         Document::from_read(uri, &result, listed).map(Fetched::new)

@@ -11,5 +11,6 @@ mod providers;
 mod references;
 mod secrets;
 mod servers;
+mod sources;
 mod support;
 mod watching;

@@ -1,0 +1,25 @@
+//! The store of `vitrine test`, whose chats and views live in memory alone.
+
+use std::path::Path;
+
+use super::{FILE_NAME, Store, connect};
+use crate::{Error, EventSink, Result};
+
+impl Store {
+    /// It starts with the user's lasting grants and blocks, and shares their audit log and notes.
+    pub(crate) fn open_scratch(data_dir: &Path, events: EventSink) -> Result<Self> {
+        let mut store = Self::open(data_dir, events)?;
+        let path = data_dir.join(FILE_NAME);
+        let scratch =
+            connect(Path::new(":memory:")).map_err(|cause| Error::opening(&path, cause))?;
+        scratch.execute("ATTACH CAST(? AS TEXT) AS kept", [path.as_os_str().as_encoded_bytes()])?;
+        // SQLite looks in the attached file for a table that the main one lacks.
+        scratch.execute_batch(
+            "PRAGMA kept.synchronous = NORMAL; PRAGMA kept.secure_delete = ON;
+             DROP TABLE main.audit; DROP TABLE main.notes;
+             INSERT INTO main.grants SELECT * FROM kept.grants WHERE chat IS NULL AND instance IS NULL;",
+        )?;
+        (*store.connection.get_mut(), store.is_scratch) = (scratch, true);
+        Ok(store)
+    }
+}
