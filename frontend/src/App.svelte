@@ -5,6 +5,7 @@
   import Toasts from './controls/Toasts.svelte';
   import { drag } from './files/attach.svelte';
   import DropZone from './files/DropZone.svelte';
+  import { inspector } from './inspector/state.svelte';
   import Sidebar from './sidebar/Sidebar.svelte';
   import { theme } from './state/environment.svelte';
   import { preferences } from './state/preferences.svelte';
@@ -26,7 +27,7 @@
 
 <svelte:window onkeydown={handleShortcut} onkeydowncapture={noteTab} oncontextmenu={keepMenuForText} />
 
-<div class="app">
+<div class={['app', { stacked: screen.narrow.current }]}>
   {#if screen.narrow.current ? drawer : preferences.sidebar.value}<Sidebar {drawer} />{/if}
   <main inert={drawer}>
     <TitleBar />
@@ -38,6 +39,9 @@
       <ChatPage />
     {/if}
   </main>
+  {#if inspector.open}
+    {#await import('./inspector/Inspector.svelte') then { default: Inspector }}<Inspector />{/await}
+  {/if}
 </div>
 
 {#if screen.popup}
@@ -60,10 +64,15 @@
     display: flex;
   }
 
+  .stacked {
+    flex-direction: column;
+  }
+
   main {
     display: flex;
     flex: 1;
     flex-direction: column;
     min-inline-size: 0;
+    min-block-size: 0;
   }
 </style>

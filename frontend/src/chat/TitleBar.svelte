@@ -1,10 +1,11 @@
 <script lang="ts">
-  import { ArrowLeft, PanelLeft, Search } from 'lucide';
+  import { ArrowLeft, Bug, PanelLeft, Search } from 'lucide';
   import Button from '../controls/Button.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import MenuButton from '../controls/MenuButton.svelte';
   import { finder } from '../find/finder.svelte';
   import { t } from '../i18n';
+  import { inspector } from '../inspector/state.svelte';
   import { chatActions, currentChat } from '../state/library';
   import { focusComposer, toggleSidebar } from '../state/navigation';
   import { preferences } from '../state/preferences.svelte';
@@ -28,6 +29,9 @@
     <IconButton icon={Search} label={t('find.title')} onclick={() => finder.open()} />
     <MenuButton label={t('chat.ownActions')} items={chatActions(chat)} />
   {/if}
+  <span class="inspect row">
+    <IconButton icon={Bug} label={t('inspector.title')} aria-expanded={inspector.open} onclick={() => inspector.toggle()} />
+  </span>
 </header>
 
 <style>
@@ -35,6 +39,10 @@
     flex: none;
     block-size: 44px;
     padding-inline: 10px;
+  }
+
+  .inspect {
+    margin-inline-start: auto;
   }
 
   .ruled {

@@ -32,6 +32,12 @@ outcome: string,
  */
 detail: JsonValue, };
 
+export type Blocked = { origin: string, 
+/**
+ * What `_meta.ui.csp` would have to hold, if anything there can allow it.
+ */
+entry: string | null, };
+
 export type Body = { "kind": "message" } & Message | { "kind": "reply" } & Reply | { "kind": "call" } & Call | { "kind": "summary" } & Summary;
 
 /**
@@ -65,6 +71,8 @@ export type CallState = { "type": "waiting" } | { "type": "running", progress: P
 
 export type Caller = "model" | "view" | "user" | "server";
 
+export type Capability = "serverTools" | "serverResources" | "openLinks" | "downloadFile" | "message" | "updateModelContext" | "sampling" | "viewState" | "displayModes" | "styles";
+
 /**
  * The common reasons for a failed reply, so that the shell can say what to do in the user's language.
  */
@@ -73,6 +81,8 @@ export type Cause = "settings" | "unreachable" | "badKey" | "unknownModel" | "bu
 export type Change = { what: Changed, before: string, after: string, };
 
 export type Changed = "server" | "tool" | "view";
+
+export type Channel = "model" | "server" | "view";
 
 export type Chat = { id: number, title: string, updatedAt: number, pinned: boolean, options: ChatOptions, };
 
@@ -101,7 +111,7 @@ name: string, ticked: boolean, };
 
 export type ChoiceKind = "origin" | "localOrigin" | "permission" | "tool" | "readOnlyTool";
 
-export type Command = { "command": "announce", } | { "command": "set_environment", environment: Environment, } | { "command": "expect_view", } | { "command": "open_chat", chat: number, } | { "command": "rename_chat", chat: number, title: string, } | { "command": "pin_chat", chat: number, pinned: boolean, } | { "command": "set_chat_options", chat: number, options: ChatOptions, } | { "command": "delete_chat", chat: number, } | { "command": "undelete_chat", chat: number, } | { "command": "search", query: string, } | { "command": "draft", chat: number | null, } | { "command": "set_draft", chat: number | null, text: string, } | { "command": "instructions", } | { "command": "set_instructions", text: string, } | { "command": "export_chat", chat: number, format: ExportFormat, } | { "command": "back_up", } | { "command": "choose_backup", } | { "command": "restore_backup", path: string, } | { "command": "send", chat: number | null, message: Outgoing, } | { "command": "send_prompt", chat: number | null, server: string, name: string, arguments: { [key in string]: string }, options: ChatOptions | null, } | { "command": "retry", chat: number, } | { "command": "regenerate", chat: number, entry: number, } | { "command": "switch_branch", chat: number, first: number, } | { "command": "stop", chat: number, } | { "command": "run_tool", chat: number | null, server: string, tool: string, arguments: JsonValue, } | { "command": "content", entry: number, } | { "command": "resolve_outcome", entry: number, resolution: Resolution, } | { "command": "open_link", url: string, } | { "command": "answer", question: number, answer: Answer, } | { "command": "show_views", views: Array<number>, } | { "command": "act_on_view", view: number, action: ViewAction, } | { "command": "snapshot", view: number, } | { "command": "edit_settings", edit: Edit, } | { "command": "accept_edit", key: string, } | { "command": "open_settings_file", } | { "command": "list_models", provider: string, } | { "command": "variables_set", names: Array<string>, } | { "command": "find_local_providers", } | { "command": "host_files", } | { "command": "preview_import", source: ImportSource, } | { "command": "act_on_server", server: string, action: ServerAction, } | { "command": "server_log", server: string, } | { "command": "complete", server: string, target: Completing, argument: string, arguments: { [key in string]: string }, } | { "command": "grants", } | { "command": "revoke", grants: Array<number>, } | { "command": "audit", search: string, before: number | null, };
+export type Command = { "command": "announce", } | { "command": "set_environment", environment: Environment, } | { "command": "expect_view", } | { "command": "open_chat", chat: number, } | { "command": "rename_chat", chat: number, title: string, } | { "command": "pin_chat", chat: number, pinned: boolean, } | { "command": "set_chat_options", chat: number, options: ChatOptions, } | { "command": "delete_chat", chat: number, } | { "command": "undelete_chat", chat: number, } | { "command": "search", query: string, } | { "command": "draft", chat: number | null, } | { "command": "set_draft", chat: number | null, text: string, } | { "command": "instructions", } | { "command": "set_instructions", text: string, } | { "command": "export_chat", chat: number, format: ExportFormat, } | { "command": "back_up", } | { "command": "choose_backup", } | { "command": "restore_backup", path: string, } | { "command": "send", chat: number | null, message: Outgoing, } | { "command": "send_prompt", chat: number | null, server: string, name: string, arguments: { [key in string]: string }, options: ChatOptions | null, } | { "command": "retry", chat: number, } | { "command": "regenerate", chat: number, entry: number, } | { "command": "switch_branch", chat: number, first: number, } | { "command": "stop", chat: number, } | { "command": "run_tool", chat: number | null, server: string, tool: string, arguments: JsonValue, } | { "command": "content", entry: number, } | { "command": "resolve_outcome", entry: number, resolution: Resolution, } | { "command": "open_link", url: string, } | { "command": "answer", question: number, answer: Answer, } | { "command": "show_views", views: Array<number>, } | { "command": "act_on_view", view: number, action: ViewAction, } | { "command": "snapshot", view: number, } | { "command": "edit_settings", edit: Edit, } | { "command": "accept_edit", key: string, } | { "command": "open_settings_file", } | { "command": "list_models", provider: string, } | { "command": "variables_set", names: Array<string>, } | { "command": "find_local_providers", } | { "command": "host_files", } | { "command": "preview_import", source: ImportSource, } | { "command": "act_on_server", server: string, action: ServerAction, } | { "command": "server_log", server: string, } | { "command": "complete", server: string, target: Completing, argument: string, arguments: { [key in string]: string }, } | { "command": "inspect", on: boolean, } | { "command": "traffic", after: number, } | { "command": "traffic_detail", id: number, } | { "command": "export_traffic", ids: Array<number>, } | { "command": "resend", chat: number | null, id: number, arguments: JsonValue, } | { "command": "inspect_view", view: number, } | { "command": "withhold", view: number, capabilities: Array<Capability>, } | { "command": "open_devtools", view: number, } | { "command": "grants", } | { "command": "revoke", grants: Array<number>, } | { "command": "audit", search: string, before: number | null, };
 
 /**
  * Whose argument is being completed.
@@ -117,6 +127,15 @@ target: string, outcome: ContactOutcome, };
 export type ContactOutcome = "connected" | "blocked" | "failed";
 
 export type CspField = "connectDomains" | "resourceDomains" | "frameDomains" | "baseUriDomains";
+
+/**
+ * An entry of `_meta.ui.csp` or `_meta.ui.permissions`.
+ */
+export type Declared = { list: string, entry: string, standing: Standing, 
+/**
+ * Why it was dropped.
+ */
+reason: string | null, };
 
 /**
  * What the shell asks of the desktop around the window. The host takes no part.
@@ -236,7 +255,28 @@ exists: boolean,
  */
 problem: string | null, };
 
+export type Inspection = { issues: Array<Issue>, 
+/**
+ * `None` while the view is not running.
+ */
+csp: string | null, declared: Array<Declared>, blocked: Array<Blocked>, state: string | null, modelContext: string | null, modelSaw: string | null, viewGot: string | null, };
+
+/**
+ * A fault of an app, for its author.
+ */
+export type Issue = { level: Level, 
+/**
+ * Stable: scripts rely on it.
+ */
+code: string, 
+/**
+ * What is wrong, and then how to mend it.
+ */
+message: string, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Level = "error" | "warning";
 
 /**
  * A model server that answered on this computer.
@@ -352,6 +392,8 @@ changes: Array<Change>,
  */
 rule: string | null, expiresAt: number, };
 
+export type RecordedCall = { tool: string, arguments: string, };
+
 /**
  * In the shell's CSS pixels, from the corner of its viewport.
  */
@@ -360,7 +402,7 @@ export type Rect = { x: number, y: number, width: number, height: number, };
 /**
  * The reply to each command.
  */
-export type Replies = { announce: null, set_environment: null, expect_view: null, open_chat: null, rename_chat: null, pin_chat: null, set_chat_options: null, delete_chat: null, undelete_chat: null, search: Array<Hit>, draft: string, set_draft: null, instructions: string, set_instructions: null, export_chat: string | null, back_up: string | null, choose_backup: string | null, restore_backup: number, send: number, send_prompt: number, retry: null, regenerate: null, switch_branch: null, stop: null, run_tool: number, content: Array<JsonValue>, resolve_outcome: null, open_link: null, answer: null, show_views: null, act_on_view: null, snapshot: string | null, edit_settings: null, accept_edit: null, open_settings_file: null, list_models: Array<string>, variables_set: Array<string>, find_local_providers: Array<LocalProvider>, host_files: Array<HostFile>, preview_import: Array<ImportedServer>, act_on_server: null, server_log: Array<LogLine>, complete: Array<string>, grants: Array<Grant>, revoke: null, audit: Array<AuditRecord>, };
+export type Replies = { announce: null, set_environment: null, expect_view: null, open_chat: null, rename_chat: null, pin_chat: null, set_chat_options: null, delete_chat: null, undelete_chat: null, search: Array<Hit>, draft: string, set_draft: null, instructions: string, set_instructions: null, export_chat: string | null, back_up: string | null, choose_backup: string | null, restore_backup: number, send: number, send_prompt: number, retry: null, regenerate: null, switch_branch: null, stop: null, run_tool: number, content: Array<JsonValue>, resolve_outcome: null, open_link: null, answer: null, show_views: null, act_on_view: null, snapshot: string | null, edit_settings: null, accept_edit: null, open_settings_file: null, list_models: Array<string>, variables_set: Array<string>, find_local_providers: Array<LocalProvider>, host_files: Array<HostFile>, preview_import: Array<ImportedServer>, act_on_server: null, server_log: Array<LogLine>, complete: Array<string>, inspect: null, traffic: Array<Traffic>, traffic_detail: TrafficDetail, export_traffic: null, resend: number, inspect_view: Inspection, withhold: null, open_devtools: null, grants: Array<Grant>, revoke: null, audit: Array<AuditRecord>, };
 
 /**
  * One response of the model. The calls that it made follow as entries of their own.
@@ -435,6 +477,8 @@ held: Array<HeldEdit>,
  */
 sandboxProblem: string | null, };
 
+export type Standing = "declared" | "granted" | "refused" | "dropped";
+
 export type Subject = { "type": "call", tool: string, 
 /**
  * Indented JSON, in full.
@@ -488,6 +532,41 @@ globalEntrypoint: boolean,
 threadEntrypoint: boolean, };
 
 export type ToolLeftOut = { name: string, reason: string, };
+
+/**
+ * One message in the timeline.
+ */
+export type Traffic = { id: number, time: number, channel: Channel, 
+/**
+ * The model, or the server. A view goes by its server's name.
+ */
+peer: string, view: number | null, 
+/**
+ * By the host, as opposed to received by it.
+ */
+sent: boolean, 
+/**
+ * Its method, or that of the request that it answers.
+ */
+label: string, isAnswer: boolean, isError: boolean, 
+/**
+ * How long the request that it answers had to wait.
+ */
+durationMs: number | null, bytes: number, 
+/**
+ * The start of its parameters or result.
+ */
+preview: string, 
+/**
+ * Set if it is a line of a view's console.
+ */
+console: LogLine | null, };
+
+export type TrafficDetail = { message: string, 
+/**
+ * Set if it is a call that can be sent again.
+ */
+call: RecordedCall | null, };
 
 export type View = { id: number, chat: number, server: string, tool: string, uri: string, phase: Phase, 
 /**

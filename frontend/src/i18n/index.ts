@@ -5,11 +5,12 @@ import { createSubscriber } from 'svelte/reactivity';
 import { chat } from './en/chat';
 import { daily } from './en/daily';
 import { models } from './en/models';
+import { inspector } from './en/inspector';
 import { questions } from './en/questions';
 import { settings } from './en/settings';
 import { views } from './en/views';
 
-export const catalogue = { ...chat, ...daily, ...views, ...questions, ...settings, ...models };
+export const catalogue = { ...chat, ...daily, ...views, ...inspector, ...questions, ...settings, ...models };
 export type MessageKey = keyof typeof catalogue;
 
 /** Under the POSIX locale, WebKit reports a language that `Intl` refuses. */

@@ -6,7 +6,7 @@ import { host, nativeWindow, subscribe } from '../host/door';
 import { t } from '../i18n';
 import { handleSurfaceInput, resumeAfterDialog } from '../surfaces/input';
 import { callForAttention } from './attention';
-import { environment } from './environment.svelte';
+import { environment, themeChoice } from './environment.svelte';
 import { mirror } from './mirror.svelte';
 import { openChat, reopenLastChat } from './navigation';
 import { preferences } from './preferences.svelte';
@@ -50,7 +50,7 @@ export async function connect(): Promise<void> {
     $effect(() => attempt(host('set_environment', { environment: environment() })));
     $effect(() => attempt(nativeWindow({ command: 'zoom', factor: preferences.zoom.value })));
     $effect(() => {
-      const choice = preferences.theme.value;
+      const choice = themeChoice();
       const background = environment().variables['--color-background-primary'] ?? '';
       attempt(nativeWindow({ command: 'theme', theme: choice === 'system' ? null : choice, background }));
     });

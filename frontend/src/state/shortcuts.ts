@@ -2,6 +2,7 @@ import { pickFiles } from '../files/attach.svelte';
 import { finder } from '../find/finder.svelte';
 import { desktop } from '../host/door';
 import { t, type MessageKey } from '../i18n';
+import { inspector } from '../inspector/state.svelte';
 import { lastReply } from '../transcript/turns';
 import { stepChat, stopTurn } from './library';
 import { mirror } from './mirror.svelte';
@@ -46,6 +47,7 @@ export const shortcuts = {
   nextChat: shortcut('shortcut.nextChat', ['PageDown'], () => stepChat(1)),
   sidebar: shortcut('sidebar.toggle', ['\\'], toggleSidebar),
   settings: shortcut('settings.title', [','], () => openSettings()),
+  inspector: shortcut('inspector.title', ['Shift+I'], () => inspector.toggle()),
   zoomIn: shortcut('shortcut.zoomIn', ['=', '+'], () => stepZoom(1)),
   zoomOut: shortcut('shortcut.zoomOut', ['-'], () => stepZoom(-1)),
   zoomReset: shortcut('shortcut.zoomReset', ['0'], () => (preferences.zoom.value = 1)),

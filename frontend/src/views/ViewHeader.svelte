@@ -1,6 +1,6 @@
 <script lang="ts">
   import {
-    Ban, ChevronsDownUp, ChevronsUpDown, Eraser, GripVertical, Info, Maximize2, Minimize2, PanelRight, PictureInPicture2, RotateCw, X,
+    Ban, Bug, ChevronsDownUp, ChevronsUpDown, Eraser, GripVertical, Info, Maximize2, Minimize2, PanelRight, PictureInPicture2, RotateCw, X,
     type IconNode,
   } from 'lucide';
   import type { Attachment } from 'svelte/attachments';
@@ -10,6 +10,7 @@
   import type { Position, View, ViewAction } from '../host/bindings';
   import { host } from '../host/door';
   import { formatAge, t } from '../i18n';
+  import { inspector } from '../inspector/state.svelte';
   import { actOnView } from '../state/actions';
   import { screen, type MenuItem } from '../state/screen.svelte';
   import { appIcon } from './app-icon';
@@ -48,6 +49,7 @@
     ...movesInMenu.map(([to, icon]) => ({ label: t(`view.to.${to}`), icon, run: () => moveView(view.id, to) })),
     { label: t('view.reload'), icon: RotateCw, run: () => discard('reload') },
     ...(showing ? [{ label: t('view.close'), icon: X, run: () => discard('close') }] : []),
+    { label: t('inspector.inspect'), icon: Bug, run: () => inspector.inspect(view.id) },
     { label: t('view.clear'), icon: Eraser, run: () => confirm('clear', { type: 'clearStorage' }) },
     { label: t('view.block'), icon: Ban, danger: true, run: () => confirm('block', { type: 'block' }) },
   ]);
