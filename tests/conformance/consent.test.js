@@ -122,8 +122,8 @@ test('what a view must ask for', async (t) => {
         window.tried = new Promise((resolve) => {
           document.querySelector('button').onclick = async () => {
             const clipboard = await outcome(navigator.clipboard.writeText(`Copied by ${view.host.hostContext.toolInfo.tool.name}`));
-            const [microphone, camera] = [{ audio: true }, { video: true }].map((kind) => outcome(navigator.mediaDevices.getUserMedia(kind)));
-            resolve({ clipboard, microphone: await microphone, camera: await camera });
+            const capture = (kind) => outcome(navigator.mediaDevices.getUserMedia({ [kind]: true }));
+            resolve({ clipboard, microphone: await capture('audio'), camera: await capture('video') });
           };
         });
       },

@@ -48,6 +48,11 @@ async function sdkView({ say, offer }, link) {
   offer('Context', () => app.updateModelContext({ content: words('A fig is selected') }));
   offer('Message', () => app.sendMessage({ role: 'user', content: words('Buy the fig') }));
   offer('Float', () => app.requestDisplayMode({ mode: 'pip' }));
+  offer('Read', async () => (await app.readServerResource({ uri: 'shop://stock' })).contents[0].text);
+  offer('Sample', async () => {
+    const messages = [{ role: 'user', content: words('Name a fruit')[0] }];
+    return (await app.createSamplingMessage({ messages, maxTokens: 9 })).content.text;
+  });
   offer('Save', () => app.setViewState({ basket: 1 }));
 }
 
@@ -62,6 +67,8 @@ function openAiView({ say, offer }, link) {
   offer('Message', () => openai.sendFollowUpMessage({ prompt: 'Buy the fig' }));
   offer('Float', () => openai.requestDisplayMode({ mode: 'pip' }));
   offer('Fetch', async () => (await fetch(link)).text());
+  offer('Grow', () => openai.notifyIntrinsicHeight(333));
+  offer('Leave', () => openai.requestClose());
   offer('Upload', () => openai.uploadFile(new File([], 'a.txt')));
 }
 
@@ -84,6 +91,7 @@ function mcpUiView({ say, offer }, link) {
   offer('Link', () => send('link', { url: link }));
   offer('Message', () => send('prompt', { prompt: 'Buy the fig' }));
   offer('Grow', () => parent.postMessage({ type: 'ui-size-change', payload: { height: 333 } }, '*'));
+  offer('Notify', () => send('notify', { message: 'Looked at a fig' }));
   offer('Intent', () => send('intent', { intent: 'create-task' }));
 }
 
@@ -94,7 +102,7 @@ test('other SDKs and dialects', async (t) => {
     farewell: {},
   };
   const policy = { toml: 'fallback = "allow"\n[[rule]]\naction = "local_code"\ndecision = "ask"' };
-  const stage = await openStage(t, { policy, definition: { tools } });
+  const stage = await openStage(t, { policy, definition: { tools, resources: { 'shop://stock': '3 pears' }, era: 'modern' } });
   const { app, server, model } = stage;
   const site = await listen(t);
   const result = { content: [text('Two pears')], structuredContent: { pears: 2 }, _meta: { shelf: 9 } };
@@ -160,11 +168,16 @@ test('other SDKs and dialects', async (t) => {
     await server.waitForCall('farewell');
   });
 
-  await t.test('V-10: ext-apps 2.2, with its view state and a tool of its own', async () => {
+  await t.test('V-10: ext-apps 2.2, with resources, sampling, view state and a tool of its own', async () => {
     const { scope, press, request } = await useSdk('ext-apps-2');
     assert.ok(request.tools.some((name) => name.endsWith('peel')));
+    await press('Read', '3 pears');
+    model.script('Quince');
+    await press('Sample', 'Quince');
     await press('Save', '{}');
+    const farewells = server.calls('farewell').length;
     await chooseFromMenu(app, 'Reload');
+    await server.waitForCall('farewell', farewells);
     await scope.waitForText('State: {"basket":1}');
   });
 
@@ -191,8 +204,12 @@ test('other SDKs and dialects', async (t) => {
     await scope.waitForText('"privateContent":"private-tab"');
     await press('Upload', 'failed, window.openai.uploadFile is not supported');
     await notices.waitForText(/window\.openai\.uploadFile/);
+    await press('Grow', 'done');
+    await untilHeight(scope, (height) => height === 333);
     await press('Float', '{"mode":"pip"}');
     await scope.waitForText('Mode: pip');
+    await scope.click('button', 'Leave');
+    await app.waitForText('This view is closed.');
   });
 
   await t.test('V-11: a standard view has no `window.openai`', async () => {
@@ -219,6 +236,7 @@ test('other SDKs and dialects', async (t) => {
     await opensLink('done');
     assert.doesNotMatch((await sendsMessage('done')).text, /<script|PCFET0NUWVBF/);
     await assertNoNotice();
+    await press('Notify', 'done');
     await press('Intent', 'failed');
     await notices.waitForText(/intent/);
   });

@@ -38,7 +38,7 @@ test('how a view is shown', async (t) => {
       availableDisplayModes: ['inline', 'fullscreen', 'pip'],
       timeZone: 'Asia/Tokyo',
       platform: 'desktop',
-      safeAreaInsets: { top: 8, right: 8, bottom: 8, left: 8 },
+      safeAreaInsets: { top: 4, right: 8, bottom: 4, left: 8 },
       viewState: null,
     });
     assert.equal(toolInfo.tool.name, view.tool);
@@ -147,13 +147,29 @@ test('how a view is shown', async (t) => {
     assert.equal((await view.exchange('ui/request-display-mode', { mode: 'hologram' })).error.code, INVALID_PARAMS);
   });
 
-  await t.test('V-03: full screen, floating and pinned, from the frame', async () => {
+  async function dragBy(handle, x, y) {
+    const from = await (await app.waitFor('button', handle)).centre();
+    await app.drag(from, { x: from.x + x, y: from.y + y });
+  }
+
+  await t.test('V-03: full screen, floating (moved and resized) and pinned, from the frame', async () => {
     await app.click('button', 'Full screen');
     await untilMode(view, 'fullscreen');
     await app.click('button', 'Return to the chat');
     await untilMode(view, 'inline');
     await app.click('button', 'Picture in picture');
-    await untilMode(view, 'pip');
+    const floating = await until('a floating view', async () => {
+      const { width } = await untilMode(view, 'pip');
+      const { rect } = await scope.surface();
+      return rect.width === width && rect;
+    });
+    await dragBy('Move view', -150, 40);
+    await until('it to move', async () => {
+      const { rect } = await scope.surface();
+      return rect.x === floating.x - 150 && rect.y === floating.y + 40;
+    });
+    await dragBy('Resize view', 60, 0);
+    await until('it to widen', async () => (await untilMode(view, 'pip')).width === floating.width + 60);
     await app.click('button', 'Return to the chat');
     await app.click('button', 'Pin beside the chat');
     await untilMode(view, 'inline', { fixedHeight: true });

@@ -1,7 +1,7 @@
 // From the server's first message to the view's last.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { hold, until, viewPage } from '../support/index.js';
+import { fixtureServer, hold, until, viewPage } from '../support/index.js';
 import { chooseFromMenu, closeView, openStage, pending, text } from './stage.js';
 
 const [PARTIAL, INPUT, RESULT, CANCELLED] = ['input-partial', 'input', 'result', 'cancelled'].map(
@@ -13,12 +13,16 @@ const feedOf = (view) => view.received.map(({ method }) => method).filter((metho
 
 test('the life of a view', async (t) => {
   const capabilities = { tools: { listChanged: true }, resources: { listChanged: true, subscribe: true } };
-  const stage = await openStage(t, { definition: { capabilities } });
+  const modern = await fixtureServer(t, { era: 'modern' });
+  const stage = await openStage(t, { definition: { capabilities }, otherServers: { modern } });
   const { app, server, model } = stage;
 
-  await t.test('A-01: the extension is in the capabilities that a server gets', async () => {
-    const { params } = await server.waitForMessage('initialize');
-    assert.ok(params.capabilities.extensions['io.modelcontextprotocol/ui'].mimeTypes.includes('text/html;profile=mcp-app'));
+  await t.test('A-01: the extension is in the capabilities, with a handshake and without', async () => {
+    const inHandshake = (await server.waitForMessage('initialize')).params.capabilities;
+    const inRequest = (await modern.waitForMessage('tools/list')).params._meta['io.modelcontextprotocol/clientCapabilities'];
+    for (const { extensions } of [inHandshake, inRequest]) {
+      assert.ok(extensions['io.modelcontextprotocol/ui'].mimeTypes.includes('text/html;profile=mcp-app'));
+    }
   });
 
   await t.test('A-02: a resource that is not listed, in base64, named by the flat key', async () => {
@@ -123,21 +127,24 @@ test('the life of a view', async (t) => {
     assert.deepEqual(feedOf(view), [INPUT, CANCELLED]);
   });
 
-  await t.test('A-33, A-34: a view saves its work during the teardown of a reload and of a close', async () => {
+  await t.test('A-33, A-34: a view saves its work during the teardown of a reload, a close and the deletion of its chat', async () => {
     const script = () =>
       view.on('ui/resource-teardown', async () => {
-        await view.request('tools/call', { name: 'save', arguments: { step: 1 } });
-        await view.request('tools/call', { name: 'save', arguments: { step: 2 } });
+        await view.request('ping');
+        await view.request('tools/call', { name: 'save' });
       });
-    const steps = () => server.calls('save').map((saved) => saved.arguments.step);
     const first = await stage.show({ page: { script }, tools: { save: {} } });
-    const second = await stage.viewAfter(() => chooseFromMenu(app, 'Reload'));
-    assert.equal(first.messages(TEARDOWN).length, 1);
-    assert.deepEqual(steps(), [1, 2]);
+    await stage.viewAfter(() => chooseFromMenu(app, 'Reload'));
+    await server.waitForCall('save', 0);
 
     await closeView(app);
-    assert.equal(second.messages(TEARDOWN).length, 1);
-    assert.deepEqual(steps(), [1, 2, 1, 2]);
+    await server.waitForCall('save', 1);
+
+    await stage.viewAfter(() => app.click('button', 'Reload'));
+    await app.click('button', 'Go');
+    await app.click('button', 'Actions for Go');
+    await app.click('menuitem', 'Delete');
+    await server.waitForCall('save', 2);
     assert.equal(server.calls(first.tool).length, 1);
   });
 

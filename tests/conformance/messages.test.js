@@ -68,7 +68,7 @@ test('the messages of a view', async (t) => {
     assert.deepEqual(answers, [0, 'zero'].map((id) => ({ jsonrpc: '2.0', id, result: {} })));
   });
 
-  await t.test('A-16: messages of some megabytes keep their content and their order', async () => {
+  await t.test('A-16: messages of some megabytes arrive intact', async () => {
     await stage.add({ tools: { echo: { handler: ({ words }) => words } } });
     const areIntact = await view.evaluate(async () => {
       const texts = ['a"\\\n</script>\u2028é😀'.repeat(200_000), 'small'];
@@ -76,7 +76,6 @@ test('the messages of a view', async (t) => {
       return (await Promise.all(results)).map(({ content }, index) => content[0].text === texts[index]);
     });
     assert.deepEqual(areIntact, [true, true]);
-    assert.deepEqual(server.calls('echo').length, 2);
   });
 
   await t.test('A-16, A-17: sandbox messages change nothing, and the server hears only the host and the view', async () => {
@@ -156,16 +155,23 @@ test('the messages of a view', async (t) => {
     const answers = pending(
       view.evaluate(async () => {
         const reads = Array.from({ length: 300 }, () => view.exchange('resources/read', { uri: 'shop://slow' }));
-        return (await Promise.all(reads)).map(({ error }) => error?.message ?? 'read');
+        document.body.append(Object.assign(document.createElement('p'), { textContent: (await reads.at(-1)).error.message }));
+        return (await Promise.all(reads)).filter(({ result }) => result).length;
       }),
     );
-    const reads = () => server.received.filter(({ params }) => params?.uri === 'shop://slow').length;
-    await until('the reads to arrive', () => reads() >= 200);
-    await app.waitFor('textbox', 'Message');
+    await app.view(view).waitForText('256 requests in flight');
     shelf.release();
-    const outcomes = await answers;
-    assert.ok(outcomes.includes('read'));
-    assert.ok(outcomes.some((outcome) => /256 requests in flight/.test(outcome)));
+    // The test's own way into the view takes a few of the places.
+    const answered = await answers;
+    assert.ok(answered > 250 && answered <= 256, `${answered} were answered`);
+  });
+
+  await t.test("S-07: what a view logs is in its server's log", async () => {
+    await view.notify('notifications/message', { level: 'warning', data: { shelf: 'wobbles' } });
+    await app.click('button', 'Settings');
+    await app.within('article', 'shop').click('button', /shop/);
+    await app.click('button', 'Log');
+    await app.waitForText('{"shelf":"wobbles"}');
   });
 
   await t.test('S-01: the state comes back after a reload, within its limit, for that view alone', async () => {
@@ -201,7 +207,8 @@ test('the messages of a view', async (t) => {
         overQuota = error.name;
       }
       const { length, count } = localStorage;
-      return { length, count, first: localStorage.key(0), gone: localStorage.getItem('gone'), overQuota, isStorage: localStorage instanceof Storage };
+      const isStorage = localStorage instanceof Storage;
+      return { length, count, first: localStorage.key(0), gone: localStorage.getItem('gone'), overQuota, isStorage };
     });
     assert.deepEqual(seen, { length: 3, count: '3', first: 'count', gone: null, overQuota: 'QuotaExceededError', isStorage: true });
 

@@ -26,6 +26,8 @@ const NAMES = [
 /** Two of the views declare origins on the internet, which a test must not reach. */
 const policy = defaultPolicyWith('[[rule]]\naction = "origin"\ndecision = "deny"');
 
+const TUNE = 'X:1\nT:Pear Waltz\nM:3/4\nK:G\nGAB|d2B|';
+
 const SHADER = `void mainImage(out vec4 colour, in vec2 at) {
   colour = iMouse.x > 0.0 ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1);
 }`;
@@ -159,10 +161,14 @@ test('the official views', async (t) => {
       await untilShows(view, netProfit, { width: 500, height: before.height + 25 });
     }));
 
-  await t.test('V-13: system-monitor polls until it is stopped', () =>
+  await t.test('V-13: system-monitor charts what it polls until it is stopped', () =>
     check('system-monitor', { tool: 'get-system-info', title: 'System Monitor' }, async (view) => {
       await view.waitForText(hostname());
       await view.waitForText(/[\d.]+ [MG]B \/ [\d.]+ [MGT]B/);
+      const { clip } = await view.surface();
+      const chart = { ...clip, y: clip.y + 90, height: 120 };
+      const isColourful = (colour) => Math.max(...colour) - Math.min(...colour) > 60;
+      await until('a line in the chart', () => app.screenshot(chart).colours().some(isColourful));
       await view.click('button', 'Stop');
       await view.waitFor('button', 'Start');
     }));
@@ -189,7 +195,7 @@ test('the official views', async (t) => {
     }));
 
   await t.test('V-13: sheet-music engraves a tune and switches its loop on', () =>
-    check('sheet-music', { tool: 'play-sheet-music', args: { abcNotation: 'X:1\nT:Pear Waltz\nM:3/4\nK:G\nGAB|d2B|' }, title: 'Sheet Music Viewer' }, async (view) => {
+    check('sheet-music', { tool: 'play-sheet-music', args: { abcNotation: TUNE }, title: 'Sheet Music Viewer' }, async (view) => {
       await view.waitFor('img', /Pear Waltz/);
       const loop = await view.waitFor('button', /loop|repeat/i);
       const look = async () => String(app.screenshot(await loop.rect()).colours().slice(0, 3));

@@ -23,6 +23,7 @@ export async function openStage(t, { policy = 'permissive', definition, otherSer
   const model = await scriptedModel(t);
   const app = await launch(t, { servers: { shop: server, ...otherServers }, model, policy, ...options });
   await server.waitForMessage('resources/list');
+  if (server.modern) await server.waitForMessage('subscriptions/listen');
   return new Stage(app, server, model);
 }
 

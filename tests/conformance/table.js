@@ -16,6 +16,11 @@ Vitrine's own. [Writing apps](writing-apps.md) describes the same from an author
 ./dev test tests/conformance/*.test.js   # runs the suite
 node tests/conformance/table.js          # writes this page from it
 \`\`\`
+
+The suite has no camera, microphone or location service: it checks that a device is refused or let through, and never
+captures from one, and it does not try geolocation. It reaches no origin on the internet, so the official examples that
+need one (map, video-resource, wiki-explorer, the sound of sheet-music, the standard fonts of pdf) are left out.
+The transcript example draws and responds, but cannot transcribe, as WebKitGTK has no speech recognition.
 `;
 
 /** A test that is skipped, or has any other option, does not match. */

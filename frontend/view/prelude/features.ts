@@ -29,13 +29,3 @@ export function reportDialogs(): void {
     });
   }
 }
-
-/** Under the C locale WebKit gives "C" as the language, on which every `Intl` constructor throws. */
-export function mendLanguage(): void {
-  if (navigator.language !== 'C') return;
-  const languages = Object.freeze(['en-US']);
-  Object.defineProperties(Navigator.prototype, {
-    language: { get: () => languages[0] },
-    languages: { get: () => languages },
-  });
-}

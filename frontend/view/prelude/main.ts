@@ -8,7 +8,7 @@ import { allowPatchingParent } from './dialects/patchable-parent';
 import { keepBlobs } from './downloads';
 import { reportEdits } from './edits';
 import { reportErrors } from './errors';
-import { mendLanguage, refuseClipboardWrites, removePeerConnections, reportDialogs } from './features';
+import { refuseClipboardWrites, removePeerConnections, reportDialogs } from './features';
 import { notify } from './host';
 import { serveInspection } from './inspection';
 import { forwardLinks } from './links';
@@ -27,7 +27,6 @@ export default function prelude(config: Config): void {
   backUnreadableText();
   removePeerConnections();
   reportDialogs();
-  mendLanguage();
   if (!config.permissions.includes('clipboardWrite')) refuseClipboardWrites();
   addEventListener('load', () => notify('vitrine/loaded'), { once: true });
   reportEdits();

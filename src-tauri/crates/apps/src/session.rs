@@ -14,8 +14,6 @@ use crate::{
 };
 
 const PROTOCOL_VERSION: &str = "2026-01-26";
-/// Views made from the SDK's examples take the safe area as their only padding.
-const INSET: u32 = 8;
 
 /// What one view is offered in its handshake.
 #[derive(Debug, Clone)]
@@ -216,8 +214,8 @@ impl Session {
         context["availableDisplayModes"] = json!(self.modes());
         context["userAgent"] = json!(concat!("Vitrine/", env!("CARGO_PKG_VERSION")));
         context["platform"] = json!("desktop");
-        context["safeAreaInsets"] =
-            json!({ "top": INSET, "right": INSET, "bottom": INSET, "left": INSET });
+        // Views made from the SDK's examples take these as their only padding.
+        context["safeAreaInsets"] = json!({ "top": 4, "right": 8, "bottom": 4, "left": 8 });
         context["viewState"] = self.offer.view_state.clone();
         context
     }
