@@ -1,10 +1,15 @@
-<script lang="ts">
-  import type { IconNode } from 'lucide';
+<script lang="ts" module>
+  import { ArrowLeft, ChevronLeft, ChevronRight, PanelLeft, PanelRight, type IconNode } from 'lucide';
 
+  /** These point along the line, and turn with it. */
+  const DIRECTIONAL = new Set([ArrowLeft, ChevronLeft, ChevronRight, PanelLeft, PanelRight]);
+</script>
+
+<script lang="ts">
   let { icon, size = 16 }: { icon: IconNode; size?: number } = $props();
 </script>
 
-<svg width={size} height={size} viewBox="0 0 24 24" aria-hidden="true">
+<svg class={{ directional: DIRECTIONAL.has(icon) }} width={size} height={size} viewBox="0 0 24 24" aria-hidden="true">
   {#each icon as [tag, attributes] (attributes)}
     <svelte:element this={tag} xmlns="http://www.w3.org/2000/svg" {...attributes} />
   {/each}

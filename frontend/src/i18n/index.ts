@@ -9,26 +9,26 @@ import { inspector } from './en/inspector';
 import { questions } from './en/questions';
 import { settings } from './en/settings';
 import { views } from './en/views';
+import { languageOf, localeFrom } from './language';
 
 export const catalogue = { ...chat, ...daily, ...views, ...inspector, ...questions, ...settings, ...models };
 export type MessageKey = keyof typeof catalogue;
 
-/** Under the POSIX locale, WebKit reports a language that `Intl` refuses. */
-function systemLocale(): string {
-  try {
-    return Intl.getCanonicalLocales(navigator.language)[0];
-  } catch {
-    return 'en-US';
-  }
-}
+export const locale = localeFrom(navigator.language);
+export const language = languageOf(locale);
 
-export const locale = systemLocale();
+let messages: Record<MessageKey, string> = catalogue;
+
+/** Nothing may be drawn before this has finished. */
+export async function loadLanguage(): Promise<void> {
+  if (language === 'zh-Hans') messages = (await import('./zh-Hans')).translation;
+}
 
 const formats = new Map<MessageKey, IntlMessageFormat>();
 
 export function t(key: MessageKey, values?: Record<string, string | number>): string {
-  if (!values) return catalogue[key];
-  const format = formats.get(key) ?? new IntlMessageFormat(catalogue[key], 'en', undefined, { ignoreTag: true });
+  if (!values) return messages[key];
+  const format = formats.get(key) ?? new IntlMessageFormat(messages[key], language, undefined, { ignoreTag: true });
   formats.set(key, format);
   return String(format.format(values));
 }
@@ -61,7 +61,7 @@ export function formatAge(time: number): string {
   everyMinute();
   const minutes = Math.floor((Date.now() - time) / 60_000);
   if (minutes < 1) return t('common.momentsAgo');
-  const format = new Intl.RelativeTimeFormat('en');
+  const format = new Intl.RelativeTimeFormat(language);
   if (minutes < 60) return format.format(-minutes, 'minute');
   if (minutes < 24 * 60) return format.format(-Math.floor(minutes / 60), 'hour');
   return format.format(-Math.floor(minutes / (24 * 60)), 'day');

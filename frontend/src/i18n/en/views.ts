@@ -25,6 +25,10 @@ export const views = {
   'view.moveHint': 'Drag, or use the arrow keys, to move',
   'view.resize': 'Resize view',
   'view.resizeHint': 'Drag, or use the arrow keys, to resize',
+  'drag.left': 'To the left',
+  'drag.right': 'To the right',
+  'drag.up': 'Up',
+  'drag.down': 'Down',
   'view.divider': 'Width of the pinned view',
 
   'view.actions': 'View actions',
