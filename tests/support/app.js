@@ -15,7 +15,7 @@ export async function launch(t, options = {}) {
   const workspace = new Workspace(t, options);
   const desktop = await Desktop.open(t, workspace, options);
   workspace.env = { ...desktop.env, ...workspace.env };
-  const app = new App(workspace, desktop);
+  const app = new App(workspace, desktop, options.composer);
   const keepEvidence = (test) => test.passed === false && app.saveArtifacts(test.name);
   t.afterEach?.(keepEvidence);
   atEnd(t, async () => {
@@ -36,15 +36,17 @@ class App extends Scope {
   #input;
   #process;
   #pages;
+  #composer;
   #turnHasBegun;
   #earlierStderr = '';
 
-  constructor(workspace, desktop) {
+  constructor(workspace, desktop, composer = 'Message') {
     const input = new Input(desktop);
     super(() => this.#running().shell(), input);
     this.#workspace = workspace;
     this.#desktop = desktop;
     this.#input = input;
+    this.#composer = composer;
     this.views = new Scope(() => this.#running().views(), input);
     this.native = new Scope(() => this.#running().native(), input);
     delegate(this, workspace, [
@@ -98,7 +100,7 @@ class App extends Scope {
 
   async start(args) {
     this.spawn(args);
-    await this.waitFor('textbox', 'Message');
+    await this.waitFor('textbox', this.#composer);
     const [window] = await this.#running().windows();
     await until('the window to take the keyboard', async () => (await window.states()).active);
     // A compositor sends no input to a window that has yet to draw.

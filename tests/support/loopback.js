@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { atEnd } from './waiting.js';
 
-/** Has a TCP or HTTP server listen on a free loopback port until the test ends, and gives the port. */
-export async function serve(t, server) {
+/** Has a TCP or HTTP server listen on a loopback port, by default a free one, until the test ends, and gives the port. */
+export async function serve(t, server, port = 0) {
   const sockets = new Set();
   server.on('connection', (socket) => {
     sockets.add(socket);
@@ -11,7 +11,7 @@ export async function serve(t, server) {
   });
   // A loaded client can be slow to send, and can reuse a connection just as it times out.
   Object.assign(server, { keepAliveTimeout: 0, headersTimeout: 0, requestTimeout: 0 });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   atEnd(t, () => {
     server.close();
     sockets.forEach((socket) => socket.destroy());

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { start } from '../../support/processes.js';
 
 const INSIDE = 'VITRINE_TEST_ISOLATED';
-const PASSED_ON = ['PATH', 'VITRINE_BIN', 'VITRINE_TEST_TIMEOUT', 'VITRINE_TEST_ALL'];
+const PASSED_ON = ['PATH', 'VITRINE_BIN', 'VITRINE_TEST_TIMEOUT', 'VITRINE_TEST_ALL', 'VITRINE_SCREENSHOTS'];
 
 /**
  * The one test of its file, run with a bare environment and a network that has only loopback.

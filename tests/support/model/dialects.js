@@ -15,6 +15,7 @@ const openai = {
     delta({ role: 'assistant' });
     return {
       text: (content) => delta({ content }),
+      thought: (text) => delta({ reasoning_content: text }),
       call: (id, name) =>
         delta({ tool_calls: [{ index: ++index, id, type: 'function', function: { name, arguments: '' } }] }),
       arguments: (json) => delta({ tool_calls: [{ index, function: { arguments: json } }] }),
@@ -53,6 +54,10 @@ const anthropic = {
       text(text) {
         if (open !== 'text') begin({ type: 'text', text: '' });
         event('content_block_delta', { index, delta: { type: 'text_delta', text } });
+      },
+      thought(thinking) {
+        if (open !== 'thinking') begin({ type: 'thinking', thinking: '' });
+        event('content_block_delta', { index, delta: { type: 'thinking_delta', thinking } });
       },
       call(id, name) {
         reason = 'tool_use';

@@ -5,14 +5,14 @@ import { isHold, until } from '../waiting.js';
 import { dialects } from './dialects.js';
 
 export const call = (name, args = {}) => ({ call: name, pieces: Array.isArray(args) ? args : [JSON.stringify(args)] });
+export const thought = (text) => ({ thought: text });
 export const cut = Symbol('cut');
 export const httpError = (status, message) => ({ status, message });
 
-export async function scriptedModel(t, replies = [], { kind = 'openai-compatible' } = {}) {
+export async function scriptedModel(t, replies = [], { kind = 'openai-compatible', name = 'scripted-model', port: wanted } = {}) {
   const dialect = dialects[kind];
   const script = [...replies];
   const requests = [];
-  const name = 'scripted-model';
   let calls = 0;
 
   async function reply(incoming, response) {
@@ -41,6 +41,7 @@ export async function scriptedModel(t, replies = [], { kind = 'openai-compatible
       }
       if (isHold(step)) await step.wait();
       else if (typeof step === 'string') stream.text(step);
+      else if (step.thought) stream.thought(step.thought);
       else if (step.call) stream.call(`call_${++calls}`, step.call);
       else stream.arguments(step.json);
     }
@@ -53,7 +54,7 @@ export async function scriptedModel(t, replies = [], { kind = 'openai-compatible
     else if (request.url.startsWith('/v1/models')) sendJson(response, 200, { data: [{ id: name }] });
     else sendJson(response, 404, { error: { message: `Nothing is served at ${request.url}` } });
   });
-  const port = await serve(t, server);
+  const port = await serve(t, server, wanted);
   return {
     name,
     entry: { kind, baseUrl: `http://127.0.0.1:${port}/v1`, apiKey: 'scripted-key' },
