@@ -75,5 +75,5 @@ export const inspector = {
   'inspector.textOnlyNotice': 'A host without views shows only this.',
   'inspector.withhold': 'Withhold capabilities',
   'inspector.withholdHint': 'The view reloads, and finds a host that lacks them.',
-  'inspector.trialEnds': 'All of this ends when you close the inspector.',
+  'inspector.trialEnds': 'Closing the inspector ends all of this but the display mode.',
 };

@@ -75,5 +75,5 @@ export const inspector = {
   'inspector.textOnlyNotice': '不支持视图的宿主只会显示这些内容。',
   'inspector.withhold': '停用能力',
   'inspector.withholdHint': '视图会重新加载，并发现宿主不具备这些能力。',
-  'inspector.trialEnds': '关闭检查器后，这些设置都会失效。',
+  'inspector.trialEnds': '关闭检查器后，除显示模式外，这些设置都会失效。',
 };

@@ -129,7 +129,9 @@ fn restore(edited: &mut Value, shown: &Value, original: &Value) {
 impl Message {
     fn read(&self, secrets: &Secrets) -> Value {
         let too_large = || format!("{} bytes, too large to keep", self.row.bytes).into();
-        self.text.as_deref().map_or_else(too_large, |text| secrets.read(text))
+        let is_streamed = self.row.channel == Channel::Model && !self.row.sent;
+        let read = if is_streamed { Secrets::read_frames } else { Secrets::read };
+        self.text.as_deref().map_or_else(too_large, |text| read(secrets, text))
     }
 
     /// The tool and the arguments, if this calls a tool of the server's.

@@ -1,6 +1,6 @@
 //! Finding the credentials in traffic: to hide them, and to warn of those in a result.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use serde_json::Value;
 use vitrine_settings::{credential_spans, names_credential};
@@ -63,6 +63,25 @@ impl Secrets {
         value
     }
 
+    /// For the frames of a model's reply, where a secret can lie across several. A text that holds one
+    /// is put whole into the frame where it begins.
+    pub fn read_frames(&self, frames: &str) -> Value {
+        let mut frames: Value = serde_json::from_str(frames).unwrap_or_default();
+        let mut texts = HashMap::new();
+        for frame in frames.as_array_mut().into_iter().flatten() {
+            gather_pieces(frame, String::new(), &mut texts);
+        }
+        for pieces in texts.into_values() {
+            let whole: String = pieces.iter().map(|piece| piece.as_str()).collect();
+            let mut hidden = self.hide_in_text(&whole);
+            if hidden != whole {
+                pieces.into_iter().for_each(|piece| *piece = std::mem::take(&mut hidden));
+            }
+        }
+        self.hide_in(&mut frames);
+        frames
+    }
+
     /// The path to the first thing in `value` that is likely to be a credential.
     pub fn find_in(&self, value: &Value) -> Option<String> {
         match value {
@@ -96,13 +115,49 @@ impl Secrets {
         let text = self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, HIDDEN));
         let (mut shown, mut copied) = (String::with_capacity(text.len()), 0);
         for span in credential_spans(&text) {
-            if is_meant(&text[span.clone()]) {
+            let span = up_to_closing_quote(&text, span);
+            if span.start >= copied && is_meant(&text[span.clone()]) {
                 shown.extend([&text[copied..span.start], HIDDEN]);
                 copied = span.end;
             }
         }
         shown + &text[copied..]
     }
+}
+
+/// Sorts strings by their place in a frame. Providers tell parallel calls apart by an index.
+fn gather_pieces<'a>(
+    value: &'a mut Value,
+    place: String,
+    texts: &mut HashMap<String, Vec<&'a mut String>>,
+) {
+    match value {
+        Value::String(piece) => texts.entry(place).or_default().push(piece),
+        Value::Array(items) => {
+            items.iter_mut().for_each(|it| gather_pieces(it, place.clone(), texts))
+        }
+        Value::Object(fields) => {
+            let index = fields.iter().find(|(name, _)| name.to_lowercase().ends_with("index"));
+            let index = index.and_then(|(_, index)| index.as_u64());
+            for (name, field) in fields {
+                gather_pieces(field, format!("{place}/{index:?}/{name}"), texts);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A quoted value, as in JSON inside a string, can hold spaces and escaped quotes.
+fn up_to_closing_quote(text: &str, span: Range<usize>) -> Range<usize> {
+    let Some(quote) = text[..span.start].bytes().last().filter(|it| b"\"'".contains(it)) else {
+        return span;
+    };
+    let is_nested = text[..span.start - 1].ends_with('\\');
+    let bytes = text.as_bytes();
+    let is_end = |at: &usize| {
+        bytes[*at] == b'\n' || (bytes[*at] == quote && (is_nested || bytes[at - 1] != b'\\'))
+    };
+    span.start..(span.end..text.len()).find(is_end).unwrap_or(text.len())
 }
 
 fn looks_random(text: &str) -> bool {

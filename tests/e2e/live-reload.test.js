@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import { fixtureServer, launch, until, viewPage } from '../support/index.js';
+
+test('a watched server restarts, and its view is drawn again without another call', async (t) => {
+  const show = { view: viewPage({ body: '<p>First draft</p>' }), handler: ({ item }) => `One ${item}` };
+  const shop = await fixtureServer(t, { tools: { show } });
+  const app = await launch(t, { start: false, servers: { shop: { ...shop.entry, watch: ['../../shop/**/*.html'] } } });
+  const save = (name) => {
+    const file = join(app.home, 'shop', name);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, name);
+  };
+  save('views/list.html');
+  await app.start(['--open', 'shop/show', '--args', '{"item":"pear"}']);
+  await (await shop.nextView()).request('ui/set-view-state', { state: { page: 2 } });
+
+  await t.test('with its input, result and state, from a new URI', async () => {
+    show.view = { uri: 'ui://fixture/second', html: viewPage({ body: '<p>Second draft</p>' }) };
+    save('views/list.html');
+    const view = await shop.nextView();
+    await app.view(view).waitForText('Second draft');
+    assert.deepEqual((await view.waitForMessage('ui/notifications/tool-input')).params.arguments, { item: 'pear' });
+    assert.equal((await view.waitForMessage('ui/notifications/tool-result')).params.content[0].text, 'One pear');
+    assert.deepEqual(view.host.hostContext.viewState, { page: 2 });
+    assert.deepEqual([shop.starts.length, shop.calls().length], [2, 1]);
+  });
+
+  await t.test('a view that failed comes back once it is mended', async () => {
+    show.view = { html: viewPage(), mimeType: 'text/plain' };
+    save('list.html');
+    await app.waitForText('The view has the MIME type text/plain');
+    show.view = viewPage({ body: '<p>Third draft</p>' });
+    save('new/deep/list.html');
+    await app.views.waitForText('Third draft');
+  });
+
+  await t.test('a test beside the window is not refused, and adds no chat', async () => {
+    const starts = shop.starts.length;
+    show.view = viewPage({ channel: false });
+    shop.tools.other = show;
+    const { code, stderr } = await app.cli(['test', 'shop/other', '--args', '{"item":"plum"}']);
+    assert.equal(code, 0, stderr);
+    await app.restart();
+    await until('the server to start again', () => shop.starts.length === starts + 2);
+    await app.waitFor(['button', 'link'], /^show/);
+    assert.deepEqual(await app.findAll(['button', 'link'], /^other/), []);
+  });
+});
