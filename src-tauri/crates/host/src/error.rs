@@ -1,6 +1,9 @@
 //! Why the host could not do what it was asked.
 
-use std::{io, path::PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use vitrine_models::ModelError;
 use vitrine_policy::PolicyError;
@@ -33,11 +36,14 @@ pub enum Error {
     #[error("{what} could not be opened: {cause}")]
     Launch { what: String, cause: io::Error },
     #[error("{}: the data cannot be opened: {cause}", path.display())]
-    Unopenable { path: PathBuf, cause: Box<rusqlite_migration::Error> },
+    Unopenable { path: PathBuf, cause: String },
     #[error("{}: the data was written by a newer Vitrine, and is left untouched.", .0.display())]
     NewerStore(PathBuf),
     #[error("The data could not be read or saved: {0}")]
-    Store(#[from] rusqlite::Error),
+    Sql(#[from] rusqlite::Error),
+    /// What [`Error::Sql`] becomes as it leaves the store.
+    #[error("{}: the data could not be read or saved: {cause}", path.display())]
+    Store { path: PathBuf, cause: Box<rusqlite::Error> },
     #[error("{server}: {cause}")]
     Server { server: String, cause: Box<RequestError> },
     #[error("{0}")]
@@ -75,10 +81,14 @@ impl Error {
         }
     }
 
-    pub(crate) fn opening(path: impl Into<PathBuf>, cause: rusqlite_migration::Error) -> Self {
-        match cause {
-            rusqlite_migration::Error::MigrationDefinition(_) => Self::NewerStore(path.into()),
-            cause => Self::Unopenable { path: path.into(), cause: cause.into() },
+    pub(crate) fn unopenable(path: &Path, cause: impl ToString) -> Self {
+        Self::Unopenable { path: path.into(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn in_store(self, path: &Path) -> Self {
+        match self {
+            Self::Sql(cause) => Self::Store { path: path.into(), cause: cause.into() },
+            other => other,
         }
     }
 

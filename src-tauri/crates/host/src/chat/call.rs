@@ -10,7 +10,7 @@ use serde_json::Value;
 use vitrine_apps::Document;
 use vitrine_servers::Progress;
 
-use super::jobs::Job;
+use super::{jobs::Job, unfinished::Unfinished};
 use crate::{
     api::{Body, CallState, Caller, EntryId, Event},
     gate::{CallFailure, Party, Target, ToolCall},
@@ -31,13 +31,15 @@ pub struct Calling<'a> {
     pub approved: bool,
     /// The view, if it was opened before the call was sent.
     early: Option<(Arc<Source>, Feed)>,
+    _unfinished: Unfinished<'a>,
 }
 
 impl<'a> Calling<'a> {
     pub fn new(job: &'a Job, entry: EntryId, caller: Caller, server: String, tool: String) -> Self {
         let party =
             Party::in_chat(&server, caller, Place { chat: Some(job.chat), instance: Some(entry) });
-        Self { job, entry, party, tool, provider: None, approved: false, early: None }
+        let _unfinished = Unfinished(&job.host, entry);
+        Self { job, entry, party, tool, provider: None, approved: false, early: None, _unfinished }
     }
 
     /// A view sees nothing of a call that has yet to be allowed, not even its first arguments.

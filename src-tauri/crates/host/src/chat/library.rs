@@ -14,6 +14,7 @@ use crate::{
 
 const TITLE_CHARACTERS: usize = 200;
 const UNDO_TIME: Duration = Duration::from_secs(10);
+const SCRUB_RETRY: Duration = Duration::from_millis(500);
 const MAX_INSTRUCTION_BYTES: usize = 20_000;
 pub(super) const INSTRUCTIONS: &str = "instructions";
 
@@ -68,8 +69,16 @@ impl Host {
     }
 
     pub(crate) fn purge_chats(&self, deleted_by: Time) {
-        if self.report(self.store.write(|tx| tx.purge_chats(deleted_by))) == Some(true) {
-            self.report(self.store.scrub());
+        self.report(self.store.write(|tx| tx.purge_chats(deleted_by)));
+        // Even if none went now: the app may have died between a purge and its scrub.
+        let is_held_up = |host: &Host| host.report(host.store.scrub()) == Some(false);
+        if is_held_up(self) {
+            let host = self.downgrade();
+            self.runtime.spawn(async move {
+                while host.upgrade().is_some_and(|host| is_held_up(&host)) {
+                    tokio::time::sleep(SCRUB_RETRY).await;
+                }
+            });
         }
     }
 
@@ -110,7 +119,9 @@ impl Host {
 
     pub async fn restore_backup(&self, path: String) -> Result<usize> {
         let host = self.clone();
-        blocking(move || host.store.restore(path.as_ref())).await
+        let added = blocking(move || host.store.restore(path.as_ref())).await?;
+        self.rules_changed();
+        Ok(added)
     }
 
     pub(super) async fn choose_save_path(&self, name: String) -> Option<std::path::PathBuf> {

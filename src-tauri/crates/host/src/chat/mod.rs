@@ -12,6 +12,7 @@ mod reply;
 mod summary;
 mod tool_search;
 mod turn;
+mod unfinished;
 mod user_calls;
 
 pub use jobs::Chats;

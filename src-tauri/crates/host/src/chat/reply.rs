@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 use vitrine_apps::limits::{JSON_DEPTH, is_too_deep, shorten};
 use vitrine_models::{Event, Model, ModelError, Request, ToolCall, Usage};
 
-use super::{call::Calling, jobs::Job, offer::Offer};
+use super::{call::Calling, jobs::Job, offer::Offer, unfinished::Unfinished};
 use crate::{
     Error, Result,
     api::{Body, Call, Caller, EntryId, Reply, ReplyState, Tokens, ToolLeftOut},
@@ -63,6 +63,7 @@ impl Job {
         let store = &self.host.store;
         let empty = Body::Reply(Reply::new(model.label(), ReplyState::Streaming));
         let entry = store.write(|tx| tx.add_entry(self.chat, empty))?;
+        let _unfinished = Unfinished(&self.host, entry);
         let mut receiving = Receiving {
             job: self,
             entry,

@@ -56,15 +56,12 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// Removes the chats that were deleted by then, and says whether there were any.
-    pub(crate) fn purge_chats(&self, deleted_by: Time) -> Result<bool> {
+    /// Removes the chats that were deleted by then.
+    pub(crate) fn purge_chats(&self, deleted_by: Time) -> Result<()> {
         let sql = "DELETE FROM chats WHERE deleted_at <= ? RETURNING id";
         let purged: Vec<ChatId> = self.all(sql, [deleted_by], |row| row.get(0))?;
-        for chat in &purged {
-            self.forget_audit_details(*chat)?;
-            self.remove_unused_documents()?;
-        }
-        Ok(!purged.is_empty())
+        purged.into_iter().try_for_each(|chat| self.forget_audit_details(chat))?;
+        self.remove_unused_documents()
     }
 
     pub(crate) fn draft(&self, chat: Option<ChatId>) -> Result<String> {

@@ -9,9 +9,11 @@ mod branches;
 mod calls;
 mod chats;
 mod entries;
+mod file;
 mod grants;
 mod recovery;
 mod redaction;
+mod restore;
 mod run;
 mod scratch;
 mod search;
@@ -20,7 +22,6 @@ mod views;
 
 use std::{
     cell::RefCell,
-    fs::DirBuilder,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -30,7 +31,6 @@ use rusqlite::{
     Connection, OptionalExtension, Params, Row, ToSql, TransactionBehavior,
     types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
 };
-use rusqlite_migration::{M, Migrations};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub(crate) use self::{
@@ -40,18 +40,15 @@ pub(crate) use self::{
     run::lock_window,
     views::ViewRecord,
 };
-use self::{redaction::Redactor, run::Run};
+use self::{
+    file::{BUSY_TIMEOUT, FILE_NAME},
+    redaction::Redactor,
+    run::Run,
+};
 use crate::{
-    Error, EventSink, Result,
+    EventSink, Result,
     api::{Event, Time},
 };
-
-const FILE_NAME: &str = "vitrine.db";
-/// "Vitr", as the schema sets it.
-const APPLICATION_ID: i32 = 0x5669_7472;
-const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];
-/// The command line may be writing to the same file as the window.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Store {
     connection: Mutex<Connection>,
@@ -79,7 +76,8 @@ impl Store {
         let run = Run::begin(data_dir)?;
         let path = data_dir.join(FILE_NAME);
         let opening = run::wait_for_turn(data_dir)?;
-        let connection = connect(&path).map_err(|cause| Error::opening(&path, cause))?;
+        file::create_private_file(&path)?;
+        let connection = file::connect(&path, &path)?;
         drop(opening);
         let store = Self {
             connection: Mutex::new(connection),
@@ -89,35 +87,58 @@ impl Store {
             redactor: RwLock::default(),
             is_scratch: false,
         };
-        store.write(|tx| tx.recover().and(tx.prune_audit()))?;
+        store.write(|tx| tx.recover().and_then(|()| tx.prune_audit()))?;
         Ok(store)
     }
 
     pub fn read<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
-        self.transact(&mut self.connection.lock(), TransactionBehavior::Deferred, work)
+        self.using(|connection| self.transact(connection, TransactionBehavior::Deferred, work))
     }
 
     /// What it wrote outlasts a crash of the app, though perhaps not one of the machine.
     pub fn write<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
-        self.transact(&mut self.connection.lock(), TransactionBehavior::Immediate, work)
+        self.using(|connection| self.transact(connection, TransactionBehavior::Immediate, work))
     }
 
     /// Waits for the disk, so that what it wrote also outlasts a power cut.
     pub fn write_durably<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
-        let mut connection = self.connection.lock();
-        connection.pragma_update(None, "synchronous", "FULL")?;
-        let outcome = self.transact(&mut connection, TransactionBehavior::Immediate, work);
-        connection.pragma_update(None, "synchronous", "NORMAL")?;
-        outcome
+        self.using(|connection| self.transact_durably(connection, work))
     }
 
     /// Empties the write-ahead log, which still holds the pages of what was deleted.
-    pub(crate) fn scrub(&self) -> Result<()> {
-        Ok(self.connection.lock().pragma_update(None, "wal_checkpoint", "TRUNCATE")?)
+    /// `false` if another reader, such as a backup, needs it for now.
+    pub(crate) fn scrub(&self) -> Result<bool> {
+        self.using(|connection| {
+            // Waiting here would hold up every chat.
+            connection.busy_timeout(Duration::ZERO)?;
+            let is_busy = connection
+                .query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+            connection.busy_timeout(BUSY_TIMEOUT)?;
+            Ok(!is_busy?)
+        })
     }
 
     pub(crate) fn set_secrets(&self, secrets: Vec<String>) {
         *self.redactor.write() = Redactor::new(secrets);
+    }
+
+    fn path(&self) -> PathBuf {
+        self.data_dir.join(FILE_NAME)
+    }
+
+    fn using<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        work(&mut self.connection.lock()).map_err(|error| error.in_store(&self.path()))
+    }
+
+    fn transact_durably<T>(
+        &self,
+        connection: &mut Connection,
+        work: impl FnOnce(&Tx) -> Result<T>,
+    ) -> Result<T> {
+        connection.pragma_update(None, "synchronous", "FULL")?;
+        let outcome = self.transact(connection, TransactionBehavior::Immediate, work);
+        connection.pragma_update(None, "synchronous", "NORMAL")?;
+        outcome
     }
 
     fn transact<T>(
@@ -134,26 +155,6 @@ impl Store {
         events.into_iter().for_each(&*self.events);
         Ok(value)
     }
-}
-
-fn connect(path: &Path) -> rusqlite_migration::Result<Connection> {
-    let mut connection = Connection::open(path)?;
-    connection.busy_timeout(BUSY_TIMEOUT)?;
-    connection.set_prepared_statement_cache_capacity(64);
-    Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
-    connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
-         PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8388608;",
-    )?;
-    Ok(connection)
-}
-
-/// Chats hold private things, so only their owner may enter the folder.
-fn create_private_folder(path: &Path) -> Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path).map_err(Error::file(path))
 }
 
 impl Tx<'_> {

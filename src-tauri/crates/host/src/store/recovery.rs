@@ -1,4 +1,4 @@
-//! Making whole what a process left unfinished when it died.
+//! Making whole what was left unfinished, by a process that died or by a write that failed.
 
 use super::{Deed, Tx, json};
 use crate::{
@@ -7,22 +7,43 @@ use crate::{
 };
 
 impl Tx<'_> {
+    /// Ends the work of processes that have died.
     pub(super) fn recover(&self) -> Result<()> {
         let living = self.store.run.living()?;
         let sql = "SELECT run FROM entries WHERE run IS NOT NULL UNION SELECT run FROM sent_calls";
         for run in self.all(sql, [], |row| row.get::<_, String>(0))? {
-            if !living.contains(&run) {
-                self.recover_sent_calls(&run)?;
-                self.recover_entries(&run)?;
+            if living.contains(&run) {
+                continue;
+            }
+            self.end_sent_calls("run = ?", &run, "Vitrine ended before the server answered.")?;
+            let sql = "SELECT id FROM entries WHERE run = ?";
+            for id in self.all(sql, [run], |row| row.get(0))? {
+                self.end_entry(id, ReplyState::Interrupted, CallState::Cancelled)?;
             }
         }
         Ok(())
     }
 
-    fn recover_sent_calls(&self, run: &str) -> Result<()> {
+    pub(crate) fn is_unfinished(&self, id: EntryId) -> Result<bool> {
+        let sql = "SELECT 1 FROM entries WHERE id = ? AND run IS NOT NULL";
+        Ok(self.one(sql, [id], |_| Ok(()))?.is_some())
+    }
+
+    /// Ends an entry whose own ending could not be stored.
+    pub(crate) fn give_up(&self, id: EntryId) -> Result<()> {
+        let reason = || String::from("How it ended could not be saved.");
+        self.end_sent_calls("entry = ?", id, &reason())?;
+        if self.is_unfinished(id)? {
+            let reply = ReplyState::Failed { reason: reason(), cause: None };
+            self.end_entry(id, reply, CallState::Failed { reason: reason() })?;
+        }
+        Ok(())
+    }
+
+    fn end_sent_calls(&self, which: &str, key: impl rusqlite::ToSql, reason: &str) -> Result<()> {
         let sent: Vec<(ChatId, Option<EntryId>, Option<Call>)> = self.all(
-            "DELETE FROM sent_calls WHERE run = ? RETURNING chat, entry, call",
-            [run],
+            &format!("DELETE FROM sent_calls WHERE {which} RETURNING chat, entry, call"),
+            [key],
             |row| Ok((row.get(0)?, row.get(1)?, json(row, 2)?)),
         )?;
         for (chat, entry, call) in sent {
@@ -30,8 +51,7 @@ impl Tx<'_> {
             let Some(entry) = entry.or(added) else { continue };
             let mut names = Default::default();
             self.change_call(entry, |call| {
-                let reason = "Vitrine ended before the server answered.".into();
-                call.state = CallState::OutcomeUnknown { reason, resolution: None };
+                call.state = CallState::OutcomeUnknown { reason: reason.into(), resolution: None };
                 names = (call.server.clone(), call.tool.clone());
             })?;
             let deed = Deed::new(AuditKind::Outcome, &names.0, &names.1);
@@ -40,14 +60,11 @@ impl Tx<'_> {
         Ok(())
     }
 
-    fn recover_entries(&self, run: &str) -> Result<()> {
-        for id in self.all("SELECT id FROM entries WHERE run = ?", [run], |row| row.get(0))? {
-            self.change_entry(id, |body| match body {
-                Body::Reply(reply) => reply.state = ReplyState::Interrupted,
-                Body::Call(call) => call.state = CallState::Cancelled,
-                Body::Message(_) | Body::Summary(_) => {}
-            })?;
-        }
-        Ok(())
+    fn end_entry(&self, id: EntryId, of_reply: ReplyState, of_call: CallState) -> Result<()> {
+        self.change_entry(id, |body| match body {
+            Body::Reply(reply) => reply.state = of_reply,
+            Body::Call(call) => call.state = of_call,
+            Body::Message(_) | Body::Summary(_) => {}
+        })
     }
 }

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::create_private_folder;
+use super::file::create_private_folder;
 use crate::{Error, Result};
 
 /// This process's use of the store.

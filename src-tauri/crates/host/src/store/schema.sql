@@ -119,6 +119,7 @@ CREATE TABLE grants (
     pins TEXT NOT NULL
 ) STRICT;
 CREATE INDEX grants_by_subject ON grants (server, kind, name, view);
+CREATE INDEX grants_of_chat ON grants (chat) WHERE chat IS NOT NULL;
 CREATE INDEX grants_of_instance ON grants (instance) WHERE instance IS NOT NULL;
 
 CREATE TABLE approvals (
@@ -148,6 +149,7 @@ CREATE TABLE audit (
     by_view INTEGER NOT NULL,
     detail TEXT
 ) STRICT;
+CREATE INDEX audit_of_chat ON audit (chat) WHERE chat IS NOT NULL;
 
 CREATE TABLE notes (
     key TEXT PRIMARY KEY,

@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use super::{FILE_NAME, Store, connect};
-use crate::{Error, EventSink, Result};
+use super::{
+    Store,
+    file::{bytes_of, connect},
+};
+use crate::{EventSink, Result};
 
 impl Store {
     /// It starts with the user's lasting grants and blocks, and shares their audit log and notes.
     pub(crate) fn open_scratch(data_dir: &Path, events: EventSink) -> Result<Self> {
         let mut store = Self::open(data_dir, events)?;
-        let path = data_dir.join(FILE_NAME);
-        let scratch =
-            connect(Path::new(":memory:")).map_err(|cause| Error::opening(&path, cause))?;
-        scratch.execute("ATTACH CAST(? AS TEXT) AS kept", [path.as_os_str().as_encoded_bytes()])?;
+        let path = store.path();
+        let scratch = connect(Path::new(":memory:"), &path)?;
+        scratch.execute("ATTACH CAST(? AS TEXT) AS kept", [bytes_of(&path)])?;
         // SQLite looks in the attached file for a table that the main one lacks.
         scratch.execute_batch(
             "PRAGMA kept.synchronous = NORMAL; PRAGMA kept.secure_delete = ON;

@@ -8,7 +8,7 @@ use super::Tx;
 use crate::{Error, Result};
 
 impl Tx<'_> {
-    pub(crate) fn storage(&self, server: &str, uri: &str) -> Result<BTreeMap<String, String>> {
+    pub fn storage(&self, server: &str, uri: &str) -> Result<BTreeMap<String, String>> {
         let sql = "SELECT key, value FROM storage_items JOIN storages ON id = storage
                    WHERE server = ? AND uri = ?";
         let items = self.all(sql, (server, uri), |row| Ok((row.get(0)?, row.get(1)?)))?;

@@ -68,12 +68,12 @@ impl Tx<'_> {
     }
 
     /// The definition of its tool when it was called, and the state that the view saved.
-    pub(crate) fn view_definition_and_state(&self, id: ViewId) -> Result<(Value, Value)> {
+    pub fn view_definition_and_state(&self, id: ViewId) -> Result<(Value, Value)> {
         let sql = "SELECT definition, state FROM views WHERE id = ?";
         self.one(sql, [id], |row| Ok((json(row, 0)?, json(row, 1)?)))?.ok_or(Error::Gone("view"))
     }
 
-    pub(crate) fn view_document(&self, id: ViewId) -> Result<Option<Document>> {
+    pub fn view_document(&self, id: ViewId) -> Result<Option<Document>> {
         let sql = "SELECT uri, dialect, meta, html FROM views JOIN documents ON hash = document
                    WHERE id = ?";
         self.one(sql, [id], |row| {

@@ -53,11 +53,7 @@ async fn secrets_are_redacted_wherever_they_stand_and_records_stay_small() {
 #[tokio::test]
 async fn deleting_a_chat_leaves_its_arguments_nowhere_on_disk() {
     let rig = Rig::new(&[tool("buy")]).await;
-    let is_on_disk = |word: &str| {
-        let files = fs::read_dir(rig.folder.path("data")).unwrap();
-        let mut contents = files.filter_map(|file| fs::read(file.unwrap().path()).ok());
-        contents.any(|bytes| bytes.windows(word.len()).any(|window| window == word.as_bytes()))
-    };
+    let is_on_disk = |word| rig.folder.is_on_disk(word);
     let (chat, _) =
         rig.turn(None, "buy", json!({ "item": "quince" }), Some(allow(Scope::Chat))).await;
     rig.turn(None, "buy", json!({ "item": "medlar" }), Some(allow(Scope::Once))).await;
@@ -75,9 +71,8 @@ async fn records_past_their_retention_go_at_the_next_start() {
     let rig = Rig::new(&[tool("buy")]).await;
     rig.turn(None, "buy", json!({}), Some(allow(Scope::Once))).await;
     let folder = rig.stop().await;
-    let sql = rusqlite::Connection::open(folder.path("data/vitrine.db")).unwrap();
     let age = "UPDATE audit SET time = time - 86400000 * iif(kind = '\"outcome\"', 89, 91)";
-    sql.execute(age, []).unwrap();
+    folder.sql().execute(age, []).unwrap();
     let records = folder.start().await.host.audit(String::new(), None).await.unwrap();
     assert_eq!(records.iter().map(|it| it.kind).collect::<Vec<_>>(), [AuditKind::Outcome]);
 }

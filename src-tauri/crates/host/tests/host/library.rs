@@ -40,9 +40,7 @@ async fn a_deletion_can_be_undone_and_then_leaves_no_word_behind() {
     rig.host.undelete_chat(chat).await.unwrap();
     assert_eq!(rig.said(chat).await, ["About quinces"]);
     rig.host.delete_chat(chat).await.unwrap();
-    let folder = rig.stop().await;
-    let bytes = fs::read(folder.path("data/vitrine.db")).unwrap();
-    assert!(!bytes.windows(6).any(|window| window == b"quince"));
+    assert!(!rig.stop().await.is_on_disk("quince"));
 }
 
 #[tokio::test]

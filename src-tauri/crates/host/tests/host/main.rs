@@ -2,11 +2,14 @@
 
 mod approvals;
 mod audit;
+mod backups;
 mod bindings;
 mod branches;
 mod consent;
 mod context;
+mod damage;
 mod export;
+mod format;
 mod held_edits;
 mod library;
 mod model;

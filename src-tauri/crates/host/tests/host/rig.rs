@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -53,6 +53,10 @@ pub fn allow(scope: Scope) -> Answer {
     Answer { allow: true, scope, ..Answer::default() }
 }
 
+pub fn holds(file: &Path, word: &str) -> bool {
+    fs::read(file).is_ok_and(|bytes| bytes.windows(word.len()).any(|it| it == word.as_bytes()))
+}
+
 pub async fn until<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
@@ -80,6 +84,15 @@ impl Folder {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.path().join(name)
+    }
+
+    /// The store, as another program would open it.
+    pub fn sql(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path("data/vitrine.db")).unwrap()
+    }
+
+    pub fn is_on_disk(&self, word: &str) -> bool {
+        fs::read_dir(self.path("data")).unwrap().any(|file| holds(&file.unwrap().path(), word))
     }
 
     pub fn offer(&self, tools: &[Value]) {

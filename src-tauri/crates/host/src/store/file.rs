@@ -1,0 +1,82 @@
+//! Opening a store's file, and leaving alone one that is not fit to be opened.
+
+use std::{
+    fs::{DirBuilder, OpenOptions},
+    io::ErrorKind,
+    path::Path,
+    time::Duration,
+};
+
+use rusqlite::Connection;
+use rusqlite_migration::{M, Migrations};
+
+use crate::{Error, Result};
+
+pub const FILE_NAME: &str = "vitrine.db";
+/// "Vitr", as the schema sets it.
+const APPLICATION_ID: i32 = 0x5669_7472;
+const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];
+/// The command line may be writing to the same file as the window.
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Brings the file to the latest format. Errors call it `name`.
+pub fn connect(path: &Path, name: &Path) -> Result<Connection> {
+    let open = || {
+        let mut connection = Connection::open(path)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        connection.set_prepared_statement_cache_capacity(64);
+        if !is_ours(&connection)? && connection.prepare("SELECT 1 FROM sqlite_schema")?.exists([])?
+        {
+            return Err(Error::unopenable(name, "it is another program's database"));
+        }
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).map_err(|error| {
+            use rusqlite::Error::SqlInputError;
+            use rusqlite_migration::Error::{MigrationDefinition, RusqliteError};
+            // Their own words would quote the whole schema.
+            match error {
+                MigrationDefinition(_) => Error::NewerStore(name.into()),
+                RusqliteError { err: SqlInputError { msg, .. }, .. } => {
+                    Error::unopenable(name, msg)
+                }
+                RusqliteError { err, .. } => Error::unopenable(name, err),
+                other => Error::unopenable(name, other),
+            }
+        })?;
+        connection.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
+             PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8388608;",
+        )?;
+        Ok(connection)
+    };
+    open().map_err(|error| error.in_store(name))
+}
+
+pub fn is_ours(connection: &Connection) -> rusqlite::Result<bool> {
+    let id: i32 = connection.pragma_query_value(None, "application_id", |row| row.get(0))?;
+    Ok(id == APPLICATION_ID)
+}
+
+/// For a `CAST(? AS TEXT)`, as a path need not be UTF-8.
+pub fn bytes_of(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
+}
+
+/// Chats hold private things, so only their owner may enter the folder.
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).map_err(Error::file(path))
+}
+
+/// The folder may have been there before, open to all. SQLite gives its log the file's mode.
+pub fn create_private_file(path: &Path) -> Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // Never one that exists: closing it would drop the locks that SQLite holds on it.
+    match options.write(true).create_new(true).open(path) {
+        Err(cause) if cause.kind() != ErrorKind::AlreadyExists => Err(Error::file(path)(cause)),
+        _ => Ok(()),
+    }
+}
