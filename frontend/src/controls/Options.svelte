@@ -69,6 +69,12 @@
     padding-inline-start: 24px;
   }
 
+  /* It stands for the focus, which a tint alone shows too faintly. */
+  [aria-selected='true'] {
+    outline: 1px solid var(--color-border-primary);
+    outline-offset: -1px;
+  }
+
   .icon {
     flex: none;
   }

@@ -2,7 +2,8 @@
 <script lang="ts">
   import { DropdownMenu, Popover } from 'bits-ui';
   import { untrack } from 'svelte';
-  import { t } from '../i18n';
+  import { locale, t } from '../i18n';
+  import { directionOf } from '../i18n/language';
   import { mirror } from '../state/mirror.svelte';
   import { screen, type Popup } from '../state/screen.svelte';
   import { cover } from '../surfaces/placement';
@@ -17,7 +18,9 @@
     if (screen.popup === popup) screen.popup = null;
   }
 
+  const dir = directionOf(locale);
   const content = {
+    dir,
     customAnchor: popup.anchor,
     align: 'end',
     sideOffset: 4,
@@ -34,31 +37,33 @@
   } as const;
 </script>
 
-{#if popup.type === 'menu'}
-  <DropdownMenu.Root open onOpenChange={close}>
-    <DropdownMenu.Content {...content} class="floating popup menu" aria-label={popup.label} {@attach cover()}>
-      {#each popup.items as item (item.label)}
-        <DropdownMenu.Item
-          class={['option', item.danger && 'toned']}
-          data-tone={item.danger ? 'danger' : undefined}
-          onSelect={() => {
-            popup.anchor.focus();
-            item.run();
-          }}
-        >
-          {#if item.icon}<Icon icon={item.icon} />{/if}{item.label}
-        </DropdownMenu.Item>
-      {/each}
-    </DropdownMenu.Content>
-  </DropdownMenu.Root>
-{:else}
-  <Popover.Root open onOpenChange={close}>
-    <Popover.Content {...content} class="floating popup panel" role="dialog" aria-label={t('view.details')} {@attach cover()}>
-      {const view = $derived(mirror.views.get(popup.view))}
-      {#if view}<ViewDetails {view} />{/if}
-    </Popover.Content>
-  </Popover.Root>
-{/if}
+<aside aria-label={popup.type === 'menu' ? popup.label : t('view.details')}>
+  {#if popup.type === 'menu'}
+    <DropdownMenu.Root open {dir} onOpenChange={close}>
+      <DropdownMenu.Content {...content} class="floating popup menu" aria-label={popup.label} {@attach cover()}>
+        {#each popup.items as item (item.label)}
+          <DropdownMenu.Item
+            class={['option', item.danger && 'toned']}
+            data-tone={item.danger ? 'danger' : undefined}
+            onSelect={() => {
+              popup.anchor.focus();
+              item.run();
+            }}
+          >
+            {#if item.icon}<Icon icon={item.icon} />{/if}{item.label}
+          </DropdownMenu.Item>
+        {/each}
+      </DropdownMenu.Content>
+    </DropdownMenu.Root>
+  {:else}
+    <Popover.Root open onOpenChange={close}>
+      <Popover.Content {...content} class="floating popup panel" role="dialog" aria-label={t('view.details')} {@attach cover()}>
+        {const view = $derived(mirror.views.get(popup.view))}
+        {#if view}<ViewDetails {view} />{/if}
+      </Popover.Content>
+    </Popover.Root>
+  {/if}
+</aside>
 
 <style>
   :global(.popup) {

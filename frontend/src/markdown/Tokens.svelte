@@ -10,6 +10,9 @@
   const MAX_DEPTH = 40;
 
   let { tokens }: { tokens: Token[] } = $props();
+
+  // Models begin at any depth and skip others. Screen readers get two levels, the first of them under the page's title.
+  const topDepth = $derived(tokens.find((token): token is Tokens.Heading => token.type === 'heading')?.depth ?? 6);
 </script>
 
 {#snippet all(tokens: Token[], depth: number)}
@@ -41,7 +44,9 @@
     <Maths {token} />
   {:else if token.type === 'heading'}
     <!-- The page's own title is the only h1. -->
-    <svelte:element this={`h${Math.min(token.depth + 1, 6)}`} dir="auto">{@render all(token.tokens, depth)}</svelte:element>
+    <svelte:element this={`h${Math.min(token.depth + 1, 6)}`} aria-level={token.depth > topDepth ? 3 : 2} dir="auto">
+      {@render all(token.tokens, depth)}
+    </svelte:element>
   {:else if token.type === 'list'}
     <svelte:element this={token.ordered ? 'ol' : 'ul'} dir="auto" start={token.start === '' ? undefined : token.start}>
       {#each token.items as item, index (index)}

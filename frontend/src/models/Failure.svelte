@@ -33,7 +33,7 @@
   const provider = $derived(mirror.setup?.providers.find(({ name }) => model.startsWith(`${name}/`)));
 </script>
 
-<Notice tone="danger" text={t(cause ? `cause.${cause}` : 'reply.failed')} detail={reason}>
+<Notice tone={current ? 'danger' : 'neutral'} text={t(cause ? `cause.${cause}` : 'reply.failed')} detail={reason}>
   {#if remedy === 'model'}
     <Button compact label={t('models.choose')} onclick={chooseModel} />
   {:else if remedy && provider}

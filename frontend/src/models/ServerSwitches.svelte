@@ -9,6 +9,7 @@
 
   /** Only these are drawn, so that a thousand tools cost no more than a few. */
   const PAGE = 20;
+  const FEW = 3;
 
   interface Props {
     server: Server;
@@ -41,6 +42,15 @@
     <Switch label={t('switches.server', { server: server.name })} checked={on} onchange={(on) => set([null], on)} />
   </div>
   {#if open && on}
+    {#if tools.length > FEW}
+      <div class="inset">
+        <Button
+          compact
+          label={t(allOn ? 'switches.allOff' : 'switches.allOn', { count: tools.length })}
+          onclick={() => set(tools.map(({ name }) => name), !allOn)}
+        />
+      </div>
+    {/if}
     <ul class="stack tight inset" aria-label={t('common.fromServer', { server: server.name })}>
       {#each tools.slice(0, shown) as { name, description }, index (index)}
         <li class="row small">
@@ -52,15 +62,8 @@
         </li>
       {/each}
     </ul>
-    {#if tools.length > 1}
-      <div class="row wrap inset">
-        {#if tools.length > shown}<Button compact label={t('common.showMore')} onclick={() => (shown += 5 * PAGE)} />{/if}
-        <Button
-          compact
-          label={t(allOn ? 'switches.allOff' : 'switches.allOn', { count: tools.length })}
-          onclick={() => set(tools.map(({ name }) => name), !allOn)}
-        />
-      </div>
+    {#if tools.length > shown}
+      <div class="inset"><Button compact label={t('common.showMore')} onclick={() => (shown += 5 * PAGE)} /></div>
     {/if}
   {:else if open}
     <p class="small muted inset">{t('switches.serverOff')}</p>

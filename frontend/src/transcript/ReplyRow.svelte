@@ -12,7 +12,7 @@
   import { attemptWithModel } from '../state/actions';
   import type { Row } from '../state/mirror.svelte';
 
-  let { row, reply, canRetry, endsTurn }: { row: Row; reply: Reply; canRetry: boolean; endsTurn: boolean } = $props();
+  let { row, reply, latest, idle, endsTurn }: { row: Row; reply: Reply; latest: boolean; idle: boolean; endsTurn: boolean } = $props();
   const state = $derived(reply.state);
   const hasText = $derived(/\S/.test(reply.text));
   const hasReasoning = $derived(/\S/.test(reply.reasoning));
@@ -20,7 +20,7 @@
 </script>
 
 {#snippet retry()}
-  {#if canRetry}
+  {#if latest && idle}
     <Button compact icon={RotateCw} label={t('reply.retry')} onclick={() => attemptWithModel(host('retry', { chat: row.entry.chat }))} />
   {/if}
 {/snippet}
@@ -37,7 +37,7 @@
     {#if hasReasoning}<Reasoning {row} text={reply.reasoning} streaming={state.type === 'streaming' && !hasText} />{/if}
     {#if hasText}<Markdown text={reply.text} streaming={state.type === 'streaming'} />{/if}
     {#if state.type === 'failed'}
-      <Failure reason={state.reason} cause={state.cause} model={reply.model} current={canRetry}>{@render retry()}</Failure>
+      <Failure reason={state.reason} cause={state.cause} model={reply.model} current={latest}>{@render retry()}</Failure>
     {:else if remark === 'interrupted' || remark === 'empty'}
       <Notice tone="neutral" text={t(`reply.${remark}`)}>{@render retry()}</Notice>
     {:else if remark}

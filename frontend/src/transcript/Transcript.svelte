@@ -91,7 +91,7 @@
         {#if body.kind === 'message'}
           <MessageRow {row} message={body} />
         {:else if body.kind === 'reply'}
-          <ReplyRow {row} reply={body} canRetry={idle && index === lastSaid} endsTurn={rows[index + 1]?.entry.body.kind !== 'call'} />
+          <ReplyRow {row} reply={body} latest={index === lastSaid} {idle} endsTurn={rows[index + 1]?.entry.body.kind !== 'call'} />
         {:else if body.kind === 'call'}
           <CallRow {row} call={body} />
         {:else}
