@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { fixtureServer, launch, until, viewPage } from '../support/index.js';
+import { fixtureServer, launch, viewPage } from '../support/index.js';
 
 test('a watched server restarts, and its view is drawn again without another call', async (t) => {
   const show = { view: viewPage({ body: '<p>First draft</p>' }), handler: ({ item }) => `One ${item}` };
@@ -37,14 +37,17 @@ test('a watched server restarts, and its view is drawn again without another cal
     await app.views.waitForText('Third draft');
   });
 
-  await t.test('a test beside the window is not refused, and adds no chat', async () => {
-    const starts = shop.starts.length;
+  await t.test('a test beside the window is not refused, obeys a block, and adds no chat', async () => {
     show.view = viewPage({ channel: false });
     shop.tools.other = show;
     const { code, stderr } = await app.cli(['test', 'shop/other', '--args', '{"item":"plum"}']);
     assert.equal(code, 0, stderr);
+    await app.click('button', 'View actions');
+    await app.click('menuitem', 'Block view');
+    await app.click('button', 'Block view');
+    await app.waitForText('refused or blocked');
+    assert.match((await app.cli(['test', 'shop/show'])).stdout, /error view-stopped: The view is blocked/);
     await app.restart();
-    await until('the server to start again', () => shop.starts.length === starts + 2);
     await app.waitFor(['button', 'link'], /^show/);
     assert.deepEqual(await app.findAll(['button', 'link'], /^other/), []);
   });

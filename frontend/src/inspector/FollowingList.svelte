@@ -8,22 +8,24 @@
 
   let { messages, empty, row }: { messages: Traffic[]; empty: string; row: Snippet<[Traffic]> } = $props();
   let list = $state<VListHandle>();
+  /** Nothing while its tab is hidden. */
+  let height = $state(0);
   let following = true;
   let lastOffset = 0;
 
   function onscroll(offset: number) {
-    if (!list) return;
+    if (!list || list.getViewportSize() === 0) return;
     const atEnd = offset + list.getViewportSize() >= list.getScrollSize() - NEAR_END;
     following = atEnd || (following && offset >= lastOffset);
     lastOffset = offset;
   }
 
   $effect(() => {
-    if (messages.length > 0 && following) list?.scrollToIndex(messages.length - 1, { align: 'end' });
+    if (height > 0 && messages.length > 0 && following) list?.scrollToIndex(messages.length - 1, { align: 'end' });
   });
 </script>
 
-<div class="list">
+<div class="list" bind:clientHeight={height}>
   {#if messages.length > 0}
     <VList data={messages} getKey={({ id }) => id} {onscroll} bind:this={list}>
       {#snippet children(message)}{@render row(message)}{/snippet}

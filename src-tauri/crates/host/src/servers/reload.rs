@@ -13,9 +13,11 @@ use crate::{Error, Host, Mode, WeakHost, rate::Rate};
 const RESTARTS_PER_MINUTE: u32 = 30;
 const RETRY_CHECK: Duration = Duration::from_millis(250);
 
-/// For each server, its patterns and their watcher, if that could be started.
 #[derive(Default)]
-pub struct Watches(Mutex<HashMap<String, (Vec<PathBuf>, Option<Watcher>)>>);
+pub struct Watches(Mutex<HashMap<String, Watched>>);
+
+/// A server's patterns, and their watcher if that could be started.
+type Watched = (Vec<PathBuf>, Option<Watcher>);
 
 impl Host {
     pub(crate) fn watch_sources(&self, servers: &[ServerSettings]) {
