@@ -15,5 +15,5 @@ export default defineConfig({
   },
   // Without this, tests get Svelte's server build, which is not reactive.
   resolve: { conditions: ['browser', 'module'] },
-  test: { environment: 'jsdom', testTimeout: 60_000 },
+  test: { environment: 'jsdom', setupFiles: 'src/test-setup.js', testTimeout: 60_000 },
 });

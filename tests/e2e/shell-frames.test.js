@@ -79,6 +79,8 @@ test('confirmations and frames', async (t) => {
     await app.drag(grip, { x: grip.x - 200, y: grip.y + 60 });
     await until('it to move', async () => (await frame()).x === start.x - 200 && (await frame()).y === start.y + 60);
     await app.click('button', 'Resize view');
+    await app.waitFor('menuitem', 'Down');
+    await app.press('Escape');
     await app.waitFor('button', 'Resize view', { focused: true });
     await app.press('Right', 'Up');
     await until('it to resize', async () => (await frame()).width === start.width + 24 && (await frame()).height === start.height - 24);

@@ -103,9 +103,12 @@ export class Scope {
   async fill(role, name, text) {
     const element = await this.click(role, name);
     await until(`${describe(role, name)} to take the focus`, async () => (await element.states()).focused);
-    await this.#input.press('ctrl+a', ...(text ? [] : ['BackSpace']));
+    // WebKit queues keys apart from clicks, so either can overtake the other.
+    await until(`${describe(role, name)} to be emptied`, async () => {
+      if (!(await element.exists()) || (await element.text()).trim() === '') return true;
+      await this.#input.press('ctrl+a', 'BackSpace');
+    });
     await this.#input.type(text);
-    // WebKit queues keys apart from clicks, so a click that follows could overtake them.
     const letters = (words) => [...words.replace(/\s/g, '')].length;
     const isTyped = async () => !(await element.exists()) || letters(await element.text()) >= letters(text);
     await until(`${show(text)} to be typed`, isTyped);

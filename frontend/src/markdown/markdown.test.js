@@ -1,12 +1,9 @@
 import fc from 'fast-check';
 import { flushSync, mount, unmount } from 'svelte';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { always } from '../test-support.js';
 import { parse, StreamParser } from './blocks';
 import Markdown from './Markdown.svelte';
-
-// jsdom has no media queries.
-vi.hoisted(() => (window.matchMedia = () => Object.assign(new EventTarget(), { matches: false })));
 
 function draw(text) {
   const target = document.createElement('div');

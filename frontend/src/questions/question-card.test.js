@@ -5,15 +5,6 @@ import { screen } from '../state/screen.svelte';
 import { DEAF_MS } from './guard.svelte';
 import QuestionCard from './QuestionCard.svelte';
 
-// jsdom has no layout.
-vi.hoisted(() => {
-  window.matchMedia = () => Object.assign(new EventTarget(), { matches: false });
-  window.ResizeObserver = class {
-    observe() {}
-    unobserve() {}
-    disconnect() {}
-  };
-});
 vi.mock('../host/door', () => ({ host: vi.fn(async () => {}), nativeWindow: async () => {} }));
 
 const FRAME_MS = 20;

@@ -54,7 +54,7 @@
         {:else if part.type === 'image'}
           <img src={part.url} alt={part.name || t('content.image')} />
         {:else}
-          <audio src={part.url} controls preload="none" aria-label={part.name || t('content.audio')}></audio>
+          <audio src={part.url} controls preload="metadata" aria-label={part.name || t('content.audio')}></audio>
         {/if}
       {/each}
       {#if blocks.length > shown}<Button label={t('common.showMore')} onclick={() => (shown *= 4)} />{/if}
@@ -68,6 +68,12 @@
     padding: 8px 12px;
     border: var(--line);
     border-radius: var(--border-radius-md);
+  }
+
+  /* The engine's controls are light on a translucent bar. */
+  audio {
+    border-radius: var(--border-radius-md);
+    background: black;
   }
 
   img {
