@@ -93,22 +93,15 @@ impl Host {
 
     pub(super) fn read_history(&self, chat: ChatId) -> Result<History> {
         self.store.read(|tx| {
-            let (mut summary, mut entries) = (None, Vec::new());
-            for Entry { id, body, .. } in tx.entries(chat)? {
-                match body {
-                    Body::Summary(Summary { text, kept }) => {
-                        summary = Some(text);
-                        entries.drain(..entries.len().saturating_sub(kept));
-                    }
-                    body => entries.push(Told { id, body, blocks: Vec::new() }),
-                }
-            }
+            let (summary, entries) = tx.entries_after_summary(chat)?;
             let mut contents =
                 tx.contents_for_model(chat, entries.first().map_or(0, |it| it.id))?;
-            entries
-                .iter_mut()
-                .for_each(|it| it.blocks = contents.remove(&it.id).unwrap_or_default());
-            Ok(History { summary, entries })
+            let told = |Entry { id, body, .. }| Told {
+                id,
+                body,
+                blocks: contents.remove(&id).unwrap_or_default(),
+            };
+            Ok(History { summary, entries: entries.into_iter().map(told).collect() })
         })
     }
 

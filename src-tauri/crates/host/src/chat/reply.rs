@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use futures::{StreamExt, stream::BoxStream};
 use serde_json::json;
 use tokio::time::{Instant, sleep_until};
-use vitrine_apps::limits::{JSON_DEPTH, is_too_deep, shorten};
+use vitrine_apps::limits::shorten;
 use vitrine_models::{Event, Model, ModelError, Request, ToolCall, Usage};
 
 use super::{call::Calling, jobs::Job, offer::Offer, unfinished::Unfinished};
@@ -13,6 +13,7 @@ use crate::{
     Error, Result,
     api::{Body, Call, Caller, EntryId, Reply, ReplyState, Tokens, ToolLeftOut},
     gate::CallFailure,
+    servers::check_depth,
 };
 
 /// Text that comes faster than the screen is drawn goes out together.
@@ -195,10 +196,7 @@ impl<'a> Receiving<'a> {
                 _ if offer.find(&call.name).is_none() && !offer.is_search(&call.name) => {
                     Err(format!("There is no tool called {}.", shorten(&call.name, 200)))
                 }
-                Ok(arguments) if is_too_deep(&arguments) => {
-                    Err(format!("The arguments are nested deeper than {JSON_DEPTH} levels."))
-                }
-                arguments => arguments,
+                arguments => arguments.and_then(|it| check_depth(&it).map(|()| it)),
             };
             wanted.push(Wanted { calling, call });
         }

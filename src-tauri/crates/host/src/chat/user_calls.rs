@@ -1,7 +1,6 @@
 //! Calls that the user makes, and outcomes that the user settles.
 
 use serde_json::{Value, json};
-use vitrine_apps::limits::{JSON_DEPTH, is_too_deep};
 
 use super::{
     call::Calling,
@@ -10,6 +9,7 @@ use super::{
 use crate::{
     Error, Host, Result,
     api::{AuditKind, Body, Call, CallState, Caller, ChatId, EntryId, Resolution},
+    servers::check_depth,
     store::Deed,
 };
 
@@ -53,12 +53,7 @@ impl Host {
     }
 
     fn start_call(&self, chat: Option<ChatId>, call: Call, approved: bool) -> Result<ChatId> {
-        // The gate would refuse it too, but only once it was stored, and it could not be read again.
-        if is_too_deep(&call.arguments) {
-            return Err(Error::Unusable(format!(
-                "The arguments are nested deeper than {JSON_DEPTH} levels."
-            )));
-        }
+        check_depth(&call.arguments).map_err(Error::Unusable)?;
         let server = self.servers.get(&call.server);
         let tool = server.and_then(|server| self.catalogue.tools(&server).get(&call.tool));
         let title = tool.and_then(|tool| tool.title()).unwrap_or_else(|| call.tool.clone());

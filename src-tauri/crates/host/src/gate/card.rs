@@ -1,6 +1,6 @@
 //! One question, with all that is known at the same moment folded in.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use vitrine_policy::Decision;
 
@@ -73,10 +73,15 @@ impl Host {
         except: Option<&str>,
     ) -> Result<()> {
         let Some(server) = self.servers.get(&party.server) else { return Ok(()) };
-        for tool in self.catalogue.tools(&server).all() {
+        let tools = self.catalogue.tools(&server);
+        // Bundlers keep string literals, so a view names in quotes the tools that it calls.
+        let quoted = view.html.split(['"', '\'', '`']);
+        let named: HashSet<_> = quoted.filter(|text| tools.get(text).is_some()).collect();
+        for tool in tools.all() {
             let is_callable =
                 tool.meta.visibility.app && !server.settings.disabled_tools.contains(&tool.name);
-            if !is_callable || except == Some(&tool.name) || !is_meant_for(tool, view) {
+            let is_likely = named.contains(&*tool.name) || is_only_for(tool, view);
+            if !is_callable || !is_likely || except == Some(&tool.name) {
                 continue;
             }
             let need = Need::call(GrantKind::ViewCall, tool, Some(view));
@@ -96,13 +101,6 @@ impl Host {
     }
 }
 
-/// Bundlers keep string literals, so a view names in quotes the tools that it calls.
-fn is_meant_for(tool: &KnownTool, view: &Declaration) -> bool {
-    let is_own = tool.meta.view.as_ref().is_some_and(|uri| uri.0 == view.uri);
-    let quotes = ['"', '\'', '`'];
-    (is_own && !tool.meta.visibility.model)
-        || view.html.match_indices(&tool.name).any(|(start, name)| {
-            view.html[..start].ends_with(quotes)
-                && view.html[start + name.len()..].starts_with(quotes)
-        })
+fn is_only_for(tool: &KnownTool, view: &Declaration) -> bool {
+    !tool.meta.visibility.model && tool.meta.view.as_ref().is_some_and(|uri| uri.0 == view.uri)
 }

@@ -51,6 +51,9 @@ impl Host {
             let outcome = if answer.allow { "allow" } else { "deny" };
             let detail = [("scope", &json!(answer.scope)), ("refused", &json!(answer.refused))];
             tx.audit(party.deed(AuditKind::Answer, &subject).by_view(false), outcome, &detail)?;
+            if !decided.is_empty() {
+                tx.emit(Event::GrantsChanged);
+            }
             decided
                 .iter()
                 .try_for_each(|(need, allowed)| self.put_grant(tx, party, need, place, *allowed))
@@ -65,7 +68,10 @@ impl Host {
 
     /// Allows `need` everywhere, as the user asked for in so many words.
     pub(crate) fn grant_always(&self, party: &Party, need: &Need) -> Result<()> {
-        self.store.write(|tx| self.put_grant(tx, party, need, Place::default(), true))
+        self.store.write(|tx| {
+            tx.emit(Event::GrantsChanged);
+            self.put_grant(tx, party, need, Place::default(), true)
+        })
     }
 
     /// With an empty `view`, the whole server.
@@ -110,7 +116,8 @@ impl Host {
     pub async fn audit(&self, search: String, before: Option<i64>) -> Result<Vec<AuditRecord>> {
         let host = self.clone();
         let before = before.unwrap_or(i64::MAX);
-        blocking(move || host.store.read(|tx| tx.search_audit(&search, before, AUDIT_PAGE))).await
+        blocking(move || host.store.read_aside(|tx| tx.search_audit(&search, before, AUDIT_PAGE)))
+            .await
     }
 
     /// Replaces the grants that have lapsed, and those that the new one covers.
@@ -131,7 +138,6 @@ impl Host {
             }
         }
         tx.add_grant(key, place, allowed, &pins)?;
-        tx.emit(Event::GrantsChanged);
         let outcome = if allowed { "granted" } else { "refused" };
         let detail = [("kind", &json!(need.kind)), ("view", &json!(key.view))];
         tx.audit(party.deed(AuditKind::Grant, &need.label()).by_view(false), outcome, &detail)

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use vitrine_servers::{LogLine, RequestOptions, Server, ServerStatus};
 
 pub use self::reload::Watches;
-pub use self::tools::{KnownTool, Tools, check};
+pub use self::tools::{KnownTool, Tools, check, check_depth};
 use crate::{
     Error, Host, Result,
     api::{self, AuditKind, Event},

@@ -88,9 +88,7 @@ impl KnownTool {
         if !arguments.is_object() {
             return Err("The arguments must be a JSON object.".into());
         }
-        if is_too_deep(arguments) {
-            return Err(format!("The arguments are nested deeper than {JSON_DEPTH} levels."));
-        }
+        check_depth(arguments)?;
         // A schema that does not compile says nothing about the arguments, so the server judges them.
         let compile = || jsonschema::validator_for(&self.definition["inputSchema"]).ok();
         self.validator
@@ -100,6 +98,14 @@ impl KnownTool {
             .map_err(|fault| {
                 format!("The arguments do not fit the schema of {}: {fault}", self.name)
             })
+    }
+}
+
+/// Must pass before arguments are stored, as much deeper ones could not be read again.
+pub fn check_depth(arguments: &Value) -> Result<(), String> {
+    match is_too_deep(arguments) {
+        true => Err(format!("The arguments are nested deeper than {JSON_DEPTH} levels.")),
+        false => Ok(()),
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::{fs, path::Path};
 
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, TransactionBehavior};
 
 use super::{
     Store,
-    file::{BUSY_TIMEOUT, FILE_NAME, bytes_of},
+    file::{FILE_NAME, bytes_of, open_read_only},
 };
 use crate::{Error, Result, api::Time};
 
@@ -44,11 +44,6 @@ impl Store {
             fs::canonicalize(part).is_ok_and(|part| part == path)
         })
     }
-}
-
-pub(super) fn open_read_only(path: &Path) -> rusqlite::Result<Connection> {
-    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    connection.busy_timeout(BUSY_TIMEOUT).map(|()| connection)
 }
 
 /// Unlike a copy of the file, this takes in what is still in its write-ahead log.

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Json, Tx, json, now};
 use crate::{
     Error, Result,
-    api::{Body, CallState, ChatId, Entry, EntryId, Event, ReplyState},
+    api::{Body, CallState, ChatId, Entry, EntryId, Event, ReplyState, Summary},
 };
 
 impl Tx<'_> {
@@ -18,6 +18,32 @@ impl Tx<'_> {
         let sql = "SELECT id, chat, created_at, body FROM entries
                    WHERE chat = ? AND shelved IS NULL ORDER BY id";
         self.all(sql, [chat], entry)?.into_iter().map(|entry| self.with_chunks(entry)).collect()
+    }
+
+    /// The transcript's latest summary, and the entries that it does not stand for. No others are read.
+    pub(crate) fn entries_after_summary(
+        &self,
+        chat: ChatId,
+    ) -> Result<(Option<String>, Vec<Entry>)> {
+        let mut statement = self.sql.prepare_cached(
+            "SELECT id, chat, created_at, body FROM entries
+             WHERE chat = ? AND shelved IS NULL ORDER BY id DESC",
+        )?;
+        let mut rows = statement.query_map([chat], entry)?;
+        let (mut summary, mut entries, mut wanted) = (None, Vec::new(), usize::MAX);
+        while entries.len() < wanted
+            && let Some(entry) = rows.next().transpose()?
+        {
+            match entry.body {
+                Body::Summary(Summary { text, kept }) if summary.is_none() => {
+                    (summary, wanted) = (Some(text), entries.len().saturating_add(kept));
+                }
+                Body::Summary(_) => {}
+                _ => entries.push(self.with_chunks(entry)?),
+            }
+        }
+        entries.reverse();
+        Ok((summary, entries))
     }
 
     pub(crate) fn entry(&self, id: EntryId) -> Result<Entry> {

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::Connection;
+use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{Error, Result};
@@ -49,6 +49,11 @@ pub fn connect(path: &Path, name: &Path) -> Result<Connection> {
         Ok(connection)
     };
     open().map_err(|error| error.in_store(name))
+}
+
+pub fn open_read_only(path: &Path) -> rusqlite::Result<Connection> {
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    connection.busy_timeout(BUSY_TIMEOUT).map(|()| connection)
 }
 
 pub fn is_ours(connection: &Connection) -> rusqlite::Result<bool> {

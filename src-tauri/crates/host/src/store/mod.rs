@@ -95,6 +95,15 @@ impl Store {
         self.using(|connection| self.transact(connection, TransactionBehavior::Deferred, work))
     }
 
+    /// For a long read, which would otherwise hold up every chat.
+    pub(crate) fn read_aside<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
+        let path = self.path();
+        let read = || {
+            self.transact(&mut file::open_read_only(&path)?, TransactionBehavior::Deferred, work)
+        };
+        read().map_err(|error| error.in_store(&path))
+    }
+
     /// What it wrote outlasts a crash of the app, though perhaps not one of the machine.
     pub fn write<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
         self.using(|connection| self.transact(connection, TransactionBehavior::Immediate, work))

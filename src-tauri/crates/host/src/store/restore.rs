@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::{
     Deed, Json, Store, Tx,
-    backup::{copy, open_read_only},
-    file::{FILE_NAME, bytes_of, connect, is_ours},
+    backup::copy,
+    file::{FILE_NAME, bytes_of, connect, is_ours, open_read_only},
     json,
 };
 use crate::{
@@ -80,8 +80,7 @@ impl Store {
     /// Gives the number of chats added. Grants stay behind: a file must not be able to allow anything.
     pub fn restore(&self, path: &Path) -> Result<usize> {
         fs::metadata(path).map_err(Error::file(path))?;
-        let folder =
-            tempfile::TempDir::new_in(&self.data_dir).map_err(Error::file(&self.data_dir))?;
+        let folder = self.run.temporary_folder()?;
         let copied = folder.path().join(FILE_NAME);
         let restore = || {
             let source = open_read_only(path)?;

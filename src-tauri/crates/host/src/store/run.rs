@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tempfile::TempDir;
+
 use super::file::create_private_folder;
 use crate::{Error, Result};
 
@@ -29,14 +31,27 @@ impl Run {
         Ok(Self { id, folder, _lock: lock })
     }
 
+    /// If this process dies before it has removed the folder, the next one does.
+    pub fn temporary_folder(&self) -> Result<TempDir> {
+        let parent = self.work_folder(&self.id);
+        create_private_folder(&parent)?;
+        TempDir::new_in(&parent).map_err(Error::file(parent))
+    }
+
+    fn work_folder(&self, id: &str) -> PathBuf {
+        self.folder.with_file_name("work").join(id)
+    }
+
     /// The ids of the runs that are alive. The files of the others are removed.
     pub fn living(&self) -> Result<HashSet<String>> {
         let mut living = HashSet::new();
         for file in fs::read_dir(&self.folder).map_err(Error::file(&self.folder))?.flatten() {
+            let id = file.file_name().to_string_lossy().into_owned();
             if File::open(file.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+                fs::remove_dir_all(self.work_folder(&id)).ok();
                 fs::remove_file(file.path()).ok();
             } else {
-                living.insert(file.file_name().to_string_lossy().into_owned());
+                living.insert(id);
             }
         }
         Ok(living)

@@ -10,7 +10,7 @@ use vitrine_host::{
     store::{Store, now},
 };
 
-use crate::rig::{DONE, Rig, allow, refusal, tool, with};
+use crate::rig::{DONE, Rig, allow, refusal, tool, until, with};
 
 fn open(folder: &TempDir) -> Store {
     Store::open(folder.path(), Arc::new(drop)).unwrap()
@@ -61,12 +61,25 @@ fn a_token_is_useless_for_another_call_or_once_expired_and_is_kept_if_the_send_f
 #[tokio::test]
 async fn an_approval_lapses_if_the_tool_changes_while_the_question_is_open() {
     let rig = Rig::new(&[tool("pay")]).await;
-    let chat = rig.model_calls(None, &[("pay", json!({}))]).await;
+    // The first call is approved by the click, and the second by the grant that it leaves.
+    let chat = rig.model_calls(None, &[("pay", json!({})), ("pay", json!({}))]).await;
+    until("both to wait", || (rig.open_questions().len() == 2).then_some(())).await;
     let question = rig.question().await.id;
     rig.change_tools(&[with(tool("pay"), "description", json!("Pays twice."))]).await;
     rig.host.answer(question, allow(Scope::Always)).await.unwrap();
     assert!(refusal(rig.finish(chat).await).contains("lapsed"));
     assert_eq!(rig.ran().len(), 0);
+}
+
+#[tokio::test]
+async fn the_gate_itself_refuses_a_tool_that_was_hidden_after_it_was_offered() {
+    let rig = Rig::new(&[tool("pay")]).await;
+    let chat = rig.model_calls(None, &[("pay", json!({}))]).await;
+    let question = rig.question().await.id;
+    rig.change_tools(&[with(tool("pay"), "_meta", json!({ "ui": { "visibility": ["app"] } }))])
+        .await;
+    rig.host.answer(question, allow(Scope::Once)).await.unwrap();
+    assert!(refusal(rig.finish(chat).await).contains("not visible to the model"));
 }
 
 #[tokio::test]

@@ -37,6 +37,7 @@ async fn secrets_are_redacted_wherever_they_stand_and_records_stay_small() {
     let across_the_cut = format!("{}{secret}{}", "x ".repeat(2044), "y".repeat(1_000_000));
     let arguments = json!({
         "note": format!("use {secret}"),
+        "pasted": format!("it is ghp_{}", "aB3x".repeat(9)),
         "password": "open sesame",
         "long": across_the_cut,
         "many": vec![1; 100_000],
@@ -47,7 +48,7 @@ async fn secrets_are_redacted_wherever_they_stand_and_records_stay_small() {
         log.contains("use [redacted]") && !log.contains("hunter") && !log.contains("sesame"),
         "{log}"
     );
-    assert!(log.len() < 20_000);
+    assert!(!log.contains("aB3x") && log.len() < 20_000);
 }
 
 #[tokio::test]

@@ -1,13 +1,13 @@
 //! What a backup must not hold, and what a restored file must not do.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{fs, path::PathBuf, sync::Arc};
 
 use rusqlite::Connection;
 use vitrine_host::{Result, api::GrantKind, store::Store};
 
 use crate::{
     format::{rig_of_version_1, store_of_version_1},
-    rig::{Rig, holds},
+    rig::{Rig, holds, until},
 };
 
 fn back_up_to(rig: &Rig, name: &str) -> Result<PathBuf> {
@@ -110,4 +110,18 @@ async fn html_from_a_backup_inherits_nothing_that_the_servers_own_view_was_allow
         UPDATE views SET document = (SELECT hash FROM documents)";
     restore_changed(&rig, other_html).await.unwrap();
     assert_eq!(allowed_to_view().await, 0);
+}
+
+#[tokio::test]
+async fn the_copy_that_a_killed_restore_left_goes_at_the_next_start() {
+    let rig = Rig::new(&[]).await;
+    restore_changed(&rig, "").await.unwrap();
+    let folder = rig.stop().await;
+    let work = fs::read_dir(folder.path("data/work")).unwrap().next().unwrap().unwrap().path();
+    fs::write(work.join("vitrine.db"), "About quinces").unwrap();
+    until("the run to end", || {
+        Store::open(&folder.path("data"), Arc::new(drop)).unwrap();
+        (!work.exists()).then_some(())
+    })
+    .await;
 }

@@ -1,7 +1,7 @@
 //! When the gate asks, and how far an answer reaches.
 
 use serde_json::json;
-use vitrine_host::api::{Answer, Scope, Subject};
+use vitrine_host::api::{Answer, Event, Scope, Subject};
 
 use crate::rig::{DONE, Folder, Rig, allow, read_only, refusal, tool, until, with};
 
@@ -52,6 +52,7 @@ async fn one_answer_covers_the_tools_that_are_read_only_now_and_no_others() {
     let rig = Rig::new(&tools).await;
     let answer = Answer { read_only_tools: true, ..allow(Scope::Always) };
     rig.turn(None, "list", json!({}), Some(answer)).await;
+    assert_eq!(rig.count(|event| matches!(event, Event::GrantsChanged)), 1);
     assert_eq!(rig.turn(None, "show", json!({}), None).await.1, DONE);
     tools.push(read_only("wipe"));
     rig.change_tools(&tools).await;
@@ -95,6 +96,8 @@ async fn the_model_neither_sees_nor_reaches_hidden_and_disabled_tools() {
     for name in ["commit", "shop__commit", "wipe"] {
         refusal(rig.turn(None, name, json!({}), None).await.1);
     }
+    let chat = rig.host.run_tool(None, "shop".into(), "wipe".into(), json!({})).await.unwrap();
+    assert!(refusal(rig.finish(chat).await).contains("turned off"));
     let offered = rig.last_request()["tools"].as_array().unwrap().clone();
     assert_eq!(offered.iter().map(|it| &it["function"]["name"]).collect::<Vec<_>>(), ["buy"]);
     assert_eq!(rig.ran().len(), 0);

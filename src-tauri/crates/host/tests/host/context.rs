@@ -73,6 +73,11 @@ async fn a_chat_that_outgrows_the_context_is_summarised_and_stays_whole() {
     let summarised: String =
         requests.iter().map(Value::to_string).filter(|it| it.contains("notes so far")).collect();
     assert!(summarised.contains("turn-0.") && summarised.contains("turn-14."));
+
+    // What a summary stands for costs a turn nothing: it is not even read.
+    rig.folder.sql().execute("UPDATE entries SET body = '{' WHERE id = 1", []).unwrap();
+    rig.say(chat, "The last word").await;
+    assert!(rig.last_request().to_string().contains("The last word"));
 }
 
 #[tokio::test]

@@ -185,7 +185,11 @@ impl Rig {
     }
 
     pub fn questions_asked(&self) -> usize {
-        self.folder.events.lock().iter().filter(|it| matches!(it, Event::Question { .. })).count()
+        self.count(|event| matches!(event, Event::Question { .. }))
+    }
+
+    pub fn count(&self, is_meant: impl Fn(&Event) -> bool) -> usize {
+        self.folder.events.lock().iter().filter(|event| is_meant(event)).count()
     }
 
     pub fn calls(&self) -> BTreeMap<EntryId, Call> {
