@@ -33,6 +33,10 @@ missing_for_checks() {
   python3 -m pip --version >/dev/null 2>&1 || echo python3-pip
 }
 
+missing_for_peers() {
+  has chromium || echo chromium
+}
+
 install_packages() {
   has apt-get || stop "Install your system's counterparts of these Debian packages, then run this again:" "  $*"
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
@@ -66,7 +70,7 @@ need_node_modules() {
   [[ -f $installed && ! package-lock.json -nt $installed ]] || step 'npm ci' npm ci --include=dev --no-audit --no-fund >&2
 }
 
-# need PURPOSE...: of build, desktop and checks.
+# need PURPOSE...: of build, desktop, checks and peers.
 need() {
   local purpose missing=()
   need_toolchains

@@ -3,37 +3,57 @@ export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 /** By nearest rank. */
 export const percentile = (values, p) => values.toSorted((a, b) => a - b)[Math.ceil((values.length * p) / 100) - 1];
 
-function median(values) {
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2;
 }
 
-const UNITS = ['ms', 'MiB', '%'];
-const format = (value) => value.toFixed(value < 10 ? 1 : 0);
+const format = (value) => value.toFixed(Math.abs(value) < 10 && !Number.isInteger(value) ? 1 : 0);
+
+function cell(values, unit) {
+  if (!values) return '';
+  const [middle, least, most] = [median(values), Math.min(...values), Math.max(...values)].map(format);
+  return `${middle} ${unit}`.trim() + (values.length > 1 ? ` (${least} to ${most})` : '');
+}
+
+function verdict(value, limit, text) {
+  return limit === undefined ? '' : `${text}: ${value <= limit ? 'met' : '**missed**'}`;
+}
+
+/** Markdown, aligned for a terminal. */
+function markdown([head, ...body]) {
+  const widths = head.map((_, column) => Math.max(...[head, ...body].map((row) => row[column].length)));
+  const rows = [head, widths.map((width) => '-'.repeat(width)), ...body];
+  return rows.map((row) => `| ${row.map((text, column) => text.padEnd(widths[column])).join(' | ')} |`).join('\n');
+}
 
 export class Figures {
-  #samples = new Map();
+  #rows = new Map();
 
-  add(name, unit, value) {
-    if (!this.#samples.has(name)) this.#samples.set(name, { unit, values: [] });
-    this.#samples.get(name).values.push(value);
+  /** A target is `{ share }` of the better peer, or `{ limit }` in the figure's unit. */
+  add(name, unit, value, { host = 'Vitrine', ...target } = {}) {
+    if (!this.#rows.has(name)) this.#rows.set(name, { unit, ...target, samples: {} });
+    (this.#rows.get(name).samples[host] ??= []).push(value);
   }
 
-  /** Markdown, aligned for a terminal. */
-  table() {
-    const byUnit = [...this.#samples].sort(([, a], [, b]) => UNITS.indexOf(a.unit) - UNITS.indexOf(b.unit));
-    const rows = byUnit.map(([name, { unit, values }]) => [
-      name,
-      `${format(median(values))} ${unit}`,
-      `${format(Math.min(...values))} to ${format(Math.max(...values))}`,
-    ]);
-    rows.unshift(['', 'Median', 'Range']);
-    const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-    rows.splice(
-      1,
-      0,
-      widths.map((width) => '-'.repeat(width)),
-    );
-    return rows.map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`).join('\n');
+  table(peers) {
+    const rows = [...this.#rows].map(([name, { unit, share, limit, samples }]) => {
+      const own = median(samples.Vitrine);
+      const cells = [name, ...['Vitrine', ...peers].map((host) => cell(samples[host], unit))];
+      const rivals = peers.filter((peer) => samples[peer]).map((peer) => median(samples[peer]));
+      if (rivals.length) {
+        const actual = own / Math.min(...rivals);
+        return [...cells, actual.toFixed(2), verdict(actual, share, share?.toFixed(2))];
+      }
+      return [...cells, ...(peers.length ? [''] : []), verdict(own, limit, `${limit} ${unit}`.trim())];
+    });
+    const head = [
+      'Median (range)',
+      'Vitrine',
+      ...peers,
+      ...(peers.length ? ['Share of the better peer'] : []),
+      'Target',
+    ];
+    return markdown([head, ...rows]);
   }
 }

@@ -1,33 +1,43 @@
 // A server with a small view that times its own round trips.
 import { createInterface } from 'node:readline';
 import { viewPage } from '../support/fixture/page.js';
-import { record, takeReport, timed } from './reports.js';
+import { record, reportTool, takeReport, timed } from './reports.js';
 
 const URI = 'ui://probe/small';
+const mimeType = 'text/html;profile=mcp-app';
+/** Tool, bytes and count. A peer calls `small` with no arguments, and gets these. */
+const TRIPS = [
+  ['fill', 8, 300],
+  ['fill', 1_000_000, 5],
+  ['fill', 10_000_000, 1],
+];
 
 function timeRoundTrips() {
-  view.on('ui/notifications/tool-input', ({ arguments: { trips } }) => {
+  view.on('ui/notifications/tool-result', ({ structuredContent: { trips } }) => {
     // So that the view's own start is not part of it.
-    setTimeout(() => measure(trips).catch(({ message }) => window.report({ error: message })), 1000);
+    if (trips.length) setTimeout(() => measure(trips).catch(({ message }) => window.report({ error: message })), 1000);
   });
   async function measure(trips) {
-    const times = {};
-    for (const [bytes, count] of trips) {
-      times[bytes] = [];
-      while (times[bytes].length < count) {
+    const times = [];
+    for (const [name, bytes, count] of trips) {
+      const series = [];
+      while (series.length < count) {
         const began = performance.now();
-        const { content } = await view.request('tools/call', { name: 'fill', arguments: { bytes } });
-        times[bytes].push(performance.now() - began);
+        const { content } = await view.request('tools/call', { name, arguments: { bytes } });
+        series.push(performance.now() - began);
+        view.received.length = 0;
         if (content[0].text.length !== bytes)
           throw new Error(`Asked for ${bytes} bytes: ${content[0].text.slice(0, 200)}`);
       }
+      times.push(series);
     }
     window.report({ times });
   }
 }
 
 const html = timed(viewPage({ body: '<p>A small view</p>', script: timeRoundTrips, channel: false }));
-const tool = (name, ui) => ({ name, inputSchema: { type: 'object' }, _meta: { ui } });
+const tool = (name, ui, annotations) => ({ name, inputSchema: { type: 'object' }, annotations, _meta: { ui } });
+const forView = { resourceUri: URI, visibility: ['app'] };
 
 const methods = {
   initialize: () => ({
@@ -36,13 +46,20 @@ const methods = {
     capabilities: { tools: {}, resources: {} },
   }),
   'tools/list': () => ({
-    tools: [tool('small', { resourceUri: URI }), tool('fill', { resourceUri: URI, visibility: ['app'] })],
+    tools: [
+      tool('small', { resourceUri: URI }),
+      tool('fill', forView, { readOnlyHint: true }),
+      tool('change', forView),
+      reportTool,
+    ],
   }),
-  'resources/list': () => ({ resources: [] }),
-  'resources/read': () => ({ contents: [{ uri: URI, mimeType: 'text/html;profile=mcp-app', text: html }] }),
-  'tools/call'({ name, arguments: { bytes = 8 } }) {
-    if (name === 'small') record({ calledAt: Date.now() });
-    return { content: [{ type: 'text', text: 'x'.repeat(bytes) }] };
+  'resources/list': () => ({ resources: [{ uri: URI, name: 'small', mimeType }] }),
+  'resources/read': () => ({ contents: [{ uri: URI, mimeType, text: html }] }),
+  'tools/call'({ name, arguments: { bytes = 8, trips = TRIPS } = {} }) {
+    const content = [{ type: 'text', text: 'x'.repeat(bytes) }];
+    if (name !== 'small') return { content };
+    record({ calledAt: Date.now() });
+    return { content, structuredContent: { trips } };
   },
 };
 

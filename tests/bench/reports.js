@@ -1,30 +1,49 @@
-// How a view tells the benchmark what it measured: it reads a resource, and its server writes the URI to a log.
+// How a view tells the benchmark what it measured: it calls a tool, and its server writes the arguments to a log.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { until } from '../support/waiting.js';
 
-const REPORT = 'probe://report/';
+export const reportTool = {
+  name: 'report',
+  inputSchema: { type: 'object' },
+  annotations: { readOnlyHint: true },
+  _meta: { ui: { visibility: ['app'] } },
+};
+
 const logIn = (home) => join(home, 'probe.log');
 
 export const record = (entry) => appendFileSync(logIn(process.env.HOME), `${JSON.stringify(entry)}\n`);
 
-export function readLog(home) {
+function readLog(home) {
   const lines = existsSync(logIn(home)) ? readFileSync(logIn(home), 'utf8').split('\n') : [];
   return lines.slice(0, -1).map((line) => JSON.parse(line));
 }
 
+/** Gives a function that waits for a field to be reported from now on. */
+export function reportsFromNow(home) {
+  const seen = readLog(home).length;
+  return (field) =>
+    until(`a report of ${field}`, () => {
+      const entries = readLog(home).slice(seen);
+      const failure = entries.find(({ error }) => error);
+      if (failure) throw new Error(`The probe failed: ${failure.error}`);
+      return entries.find((entry) => field in entry)?.[field];
+    });
+}
+
 /** Records a report and gives the result for it. Undefined for any other message. */
 export function takeReport({ method, params }) {
-  if (method !== 'resources/read' || !params.uri.startsWith(REPORT)) return undefined;
-  record(JSON.parse(decodeURIComponent(params.uri.slice(REPORT.length))));
-  return { contents: [] };
+  if (method !== 'tools/call' || params.name !== reportTool.name) return undefined;
+  record(params.arguments);
+  return { content: [] };
 }
 
 /** Runs in the view. */
-function timeResult(address) {
+function timeResult(name) {
   let count = 0;
   window.report = (entry) => {
-    const params = { uri: address + encodeURIComponent(JSON.stringify(entry)) };
-    parent.postMessage({ jsonrpc: '2.0', id: `report-${count++}`, method: 'resources/read', params }, '*');
+    const params = { name, arguments: entry };
+    parent.postMessage({ jsonrpc: '2.0', id: `report-${count++}`, method: 'tools/call', params }, '*');
   };
   addEventListener('message', ({ data }) => {
     if (data.method !== 'ui/notifications/tool-result') return;
@@ -34,4 +53,4 @@ function timeResult(address) {
   });
 }
 
-export const timed = (html) => html.replace('<head>', `<head><script>(${timeResult})('${REPORT}')</script>`);
+export const timed = (html) => html.replace('<head>', `<head><script>(${timeResult})('${reportTool.name}')</script>`);

@@ -1,7 +1,7 @@
 // Stands in front of a real server: notes when it is called, and has its view report when it gets the result.
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { record, takeReport, timed } from './reports.js';
+import { record, reportTool, takeReport, timed } from './reports.js';
 
 const [command, ...args] = process.argv.slice(2);
 const server = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'] });
@@ -20,5 +20,6 @@ createInterface({ input: process.stdin })
 createInterface({ input: server.stdout }).on('line', (line) => {
   const message = JSON.parse(line);
   for (const item of message.result?.contents ?? []) item.text = timed(item.text);
+  message.result?.tools?.push(reportTool);
   send(message);
 });

@@ -1,4 +1,5 @@
 // What the app's processes use, less the MCP servers.
+import { readdirSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readProc, statFields } from '../support/processes.js';
 import { sum } from './figures.js';
@@ -19,4 +20,23 @@ export async function cpuOver(app, ms) {
   const before = ticks();
   await sleep(ms);
   return (100 * (ticks() - before)) / TICKS_PER_SECOND / (ms / 1000);
+}
+
+export const countWebviews = (app) => app.processTree().filter(({ name }) => name === 'WebKitWebProcess').length;
+
+export function countHeld(app) {
+  const processes = ownProcesses(app);
+  const list = (folder) =>
+    processes.flatMap(({ pid }) =>
+      readdirSync(`/proc/${pid}/${folder}`).map((name) => `/proc/${pid}/${folder}/${name}`),
+    );
+  const isSocket = (path) => {
+    try {
+      return readlinkSync(path).startsWith('socket:');
+    } catch {
+      // Closed since it was listed.
+      return false;
+    }
+  };
+  return { processes: processes.length, threads: list('task').length, sockets: list('fd').filter(isSocket).length };
 }
