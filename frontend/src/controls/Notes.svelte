@@ -21,4 +21,9 @@
   .floating {
     flex: none;
   }
+
+  /* Clears the find bar and the tabs of the settings. */
+  .floating:first-child {
+    margin-block-start: 52px;
+  }
 </style>

@@ -15,7 +15,7 @@ export function patternOf(query: string): RegExp | null {
 }
 
 /** Close to what a reader sees of Markdown, at a small part of the cost of parsing it. */
-function withoutMarks(markdown: string): string {
+export function withoutMarks(markdown: string): string {
   const parts = markdown.split(/(^ *```.*\n[^]*?(?:^ *```|$(?![^]))|`[^`\n]+`)/m);
   const code = (part: string) => part.replace(/^ *```.*\n| *```$|^`|`$/g, '');
   const prose = (part: string) => part.replace(/\[([^[\]\n]*)\]\([^()\s]*\)/g, '$1').replace(/\*\*|~~/g, '');

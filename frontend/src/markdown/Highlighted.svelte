@@ -2,17 +2,32 @@
 <script lang="ts">
   import type { Run } from './highlight';
 
-  /** While code streams in, its new end stays plain for this long. */
+  /** While code streams in, its new end stays plain for this long, or longer if colouring is slow. */
   const AGAIN_AFTER_MS = 250;
+  const REST_PER_WORK = 20;
+  /** In characters. What follows stays plain, in pieces, so that a new line lays out only the last piece again. */
+  const COLOURED = 30_000;
+  const PIECE = 3000;
 
   let props: { code: string; language?: string } = $props();
-  const code = $derived(props.code);
+  const pieces = $derived(inPieces(props.code));
+  const code = $derived(pieces[0]);
   const language = $derived(props.language?.split(/[\s:,{]/)[0].toLowerCase());
 
   let seen = $state(false);
   let resting = $state(false);
   let coloured = $state.raw({ code: '', runs: [] as Run[], length: 0 });
   const shown = $derived(code.startsWith(coloured.code) ? coloured : { runs: [], length: 0 });
+
+  function inPieces(text: string): string[] {
+    const pieces = [];
+    for (let start = 0; start < text.length || start === 0; ) {
+      const end = text.indexOf('\n', start + (start === 0 ? COLOURED : PIECE)) + 1 || Infinity;
+      pieces.push(text.slice(start, end));
+      start = end;
+    }
+    return pieces;
+  }
 
   function watch(element: HTMLElement) {
     if (!language) return;
@@ -24,9 +39,10 @@
   async function colour(language: string) {
     resting = true;
     const { highlight } = await import('./highlight');
+    const began = performance.now();
     const runs = highlight(code, language);
     coloured = { code, runs, length: runs.reduce((length, { text }) => length + text.length, 0) };
-    setTimeout(() => (resting = false), AGAIN_AFTER_MS);
+    setTimeout(() => (resting = false), Math.max(AGAIN_AFTER_MS, REST_PER_WORK * (performance.now() - began)));
   }
 
   $effect(() => {
@@ -34,7 +50,7 @@
   });
 </script>
 
-<span class="code" {@attach watch}>{#each shown.runs as { text, kind }, index (index)}<span class={kind}>{text}</span>{/each}{code.slice(shown.length)}</span>
+<span class="code" {@attach watch}>{#each shown.runs as { text, kind }, index (index)}<span class={kind}>{text}</span>{/each}{code.slice(shown.length)}</span>{#each pieces.slice(1) as piece, index (index)}<span class="code">{piece}</span>{/each}
 
 <style>
   .code {

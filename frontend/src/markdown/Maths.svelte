@@ -21,6 +21,12 @@
 {/if}
 
 <style>
+  /* Few systems have a font with which brackets and sums can stretch. */
+  @font-face {
+    font-family: 'STIX Two Math';
+    src: url('@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2');
+  }
+
   /* Nothing in a formula can be drawn outside its own box. */
   .maths {
     display: inline-flex;
@@ -37,6 +43,6 @@
   }
 
   .maths :global(math) {
-    font-family: 'Latin Modern Math', 'STIX Two Math', 'Cambria Math', 'Noto Sans Math', 'DejaVu Math TeX Gyre', math;
+    font-family: 'STIX Two Math', math;
   }
 </style>

@@ -57,7 +57,7 @@
     <input type="checkbox" disabled checked={token.checked} aria-label={t('markdown.task')} />
   {:else if token.type === 'table'}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-    <div class="table" tabindex="0">
+    <div class="table" tabindex="0" dir="auto">
       <table>
         <thead>{@render cells('th', token.header, depth)}</thead>
         <tbody>

@@ -8,8 +8,7 @@ export interface Run {
   kind: string;
 }
 
-/** Some grammars take quadratic time, so what is longer than code that people read stays plain. */
-const MAX_CHARACTERS = 30_000;
+/** Some grammars take quadratic time, so code with longer lines than people read stays plain. */
 const MAX_LINE = 1000;
 
 const lowlight = createLowlight(common);
@@ -24,9 +23,8 @@ function runsOf(nodes: Node[], kind: string): Run[] {
   });
 }
 
-/** The runs cover the start of `code`, or all of it. */
+/** No runs if it stays plain. */
 export function highlight(code: string, language: string): Run[] {
-  const start = code.slice(0, MAX_CHARACTERS);
-  if (!lowlight.registered(language) || start.split('\n').some(({ length }) => length > MAX_LINE)) return [];
-  return runsOf(lowlight.highlight(language, start).children, '');
+  if (!lowlight.registered(language) || code.split('\n').some(({ length }) => length > MAX_LINE)) return [];
+  return runsOf(lowlight.highlight(language, code).children, '');
 }

@@ -7,6 +7,7 @@
   import { search } from '../controls/search';
   import Dialog from '../dialogs/Dialog.svelte';
   import { finder } from '../find/finder.svelte';
+  import { withoutMarks } from '../find/matches';
   import type { Hit } from '../host/bindings';
   import { host, problemOf } from '../host/door';
   import { formatAge, t } from '../i18n';
@@ -48,7 +49,7 @@
       ...(query ? hits : []).map((hit) => ({
         name: hit.chat.title,
         icon: TextSearch,
-        excerpt: { text: hit.excerpt, query: answered },
+        excerpt: { text: withoutMarks(hit.excerpt), query: answered },
         tag: formatAge(hit.createdAt),
         choose: () => show(hit, answered),
       })),

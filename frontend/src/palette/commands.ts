@@ -1,6 +1,6 @@
 /** Everything that the palette can do. */
 
-import { Archive, ArchiveRestore, Command, Cpu, Settings, SlidersHorizontal, SunMoon } from 'lucide';
+import { Archive, ArchiveRestore, ChevronRight, Cpu, Settings, SlidersHorizontal, SunMoon } from 'lucide';
 import type { Option } from '../controls/Options.svelte';
 import { t } from '../i18n';
 import { apps, chooseModel, openApp } from '../state/actions';
@@ -15,7 +15,7 @@ export function commands(): Option[] {
   const chat = currentChat();
   const withKeys = Object.values(shortcuts).filter((shortcut) => shortcut !== shortcuts.palette && (chat || !shortcut.needsChat));
   return [
-    ...withKeys.map(({ label, keys, run }) => ({ name: t(label), icon: Command, tag: keys[0], choose: run })),
+    ...withKeys.map(({ label, keys, run }) => ({ name: t(label), icon: ChevronRight, tag: keys[0], choose: run })),
     ...(chat ? chatActions(chat) : []).map(({ label, icon, run }) => ({ name: t('palette.ofChat', { action: label }), icon, choose: run })),
     { name: t('palette.chooseModel'), icon: Cpu, choose: chooseModel },
     { name: t('switches.title'), icon: SlidersHorizontal, choose: () => (screen.dialog = { type: 'switches' }) },
