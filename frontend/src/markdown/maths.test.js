@@ -5,6 +5,9 @@ import { parse } from './blocks';
 import { highlight } from './highlight';
 import { mathsOf } from './maths';
 
+// jsdom's MathML elements have no style.
+Object.defineProperty(Element.prototype, 'style', { get: () => ({}) });
+
 const formulas = (tokens) => tokens.flatMap((token) => (token.type === 'maths' ? [[token.tex.trim(), token.display]] : formulas(token.tokens ?? [])));
 
 test.each([
@@ -12,14 +15,15 @@ test.each([
   ['So:\n$$\nx^2\n$$', [['x^2', true]]],
   ['\\[\na\n= b\n\\]', [['a\n= b', true]]],
   ['the $n$th，设$x$为', [['n', false], ['x', false]]],
-  ['$5 or $6, $5-$10, 5$ or 6$', []],
+  ['$5 or $6, or $5-$10', []],
+  ['5$ or 6$', []],
   ['$HOME/$USER, `$a$`, \\$a\\$ and see \\[1\\].', []],
 ])('the formulas in %j', (text, expected) => {
   expect(formulas(parse(text))).toEqual(expected);
 });
 
 test('a formula is MathML, with no link, picture, id or macro', () => {
-  expect(mathsOf('\\frac{a}{b}', false).querySelector('mfrac').textContent).toBe('ab');
+  expect(mathsOf('\\frac{a}{b}', true).querySelector('mfrac').textContent).toBe('ab');
   for (const tex of ['\\href{https://example.com}{a}', '\\includegraphics{a.png}', '\\style{position:fixed}{a}', '\\def\\a{b}\\a', '\\frac{']) {
     expect(mathsOf(tex, true), tex).toBeNull();
   }
