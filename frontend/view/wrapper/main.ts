@@ -61,10 +61,13 @@ addEventListener('securitypolicyviolation', (event) => {
 });
 
 // WebKit runs the host's scripts as a user gesture and hands it on with postMessage, which would let
-// a view write the clipboard or open a file chooser on any reply. A gesture does not cross a port.
+// a view write the clipboard or open a file chooser on any reply. A toggle event comes as a task of its
+// own, with no gesture. A timer would inherit it, and a MessagePort goes by way of the network process.
 const inbox: string[] = [];
-const doorbell = new MessageChannel();
-doorbell.port2.onmessage = () => frame.contentWindow?.postMessage(JSON.parse(inbox.shift() ?? ''), viewOrigin);
+const doorbell = document.createElement('details');
+doorbell.ontoggle = () => {
+  for (const message of inbox.splice(0)) frame.contentWindow?.postMessage(JSON.parse(message), viewOrigin);
+};
 
 window.vitrine = {
   load(json) {
@@ -78,8 +81,7 @@ window.vitrine = {
     document.body.append(before, frame, after);
   },
   post(message) {
-    inbox.push(message);
-    doorbell.port1.postMessage(null);
+    if (inbox.push(message) === 1) doorbell.open = !doorbell.open;
   },
   standAtEdge: (backwards) => (JSON.parse(backwards) ? after : before).focus(),
   ping() {},
