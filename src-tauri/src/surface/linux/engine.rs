@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    path::Path,
     process::{Command, Stdio},
 };
 
@@ -23,6 +24,12 @@ pub unsafe fn prepare() -> anyhow::Result<Option<String>> {
     if env::var_os(DISABLE_DMABUF).is_none() {
         // SAFETY: this is the only thread.
         unsafe { env::set_var(DISABLE_DMABUF, "1") };
+    }
+    // To look for a GPU, WebKit loads the whole software GL driver into this process, which never draws with it.
+    const RENDER_DEVICE: &str = "WEBKIT_WEB_RENDER_DEVICE_FILE";
+    if env::var_os(RENDER_DEVICE).is_none() && !Path::new("/dev/dri").exists() {
+        // SAFETY: this is the only thread.
+        unsafe { env::set_var(RENDER_DEVICE, "/dev/null") };
     }
     // Left to itself, glibc keeps the room that large messages took.
     #[cfg(target_env = "gnu")]
