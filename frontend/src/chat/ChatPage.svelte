@@ -29,7 +29,8 @@
         {/await}
       {/if}
     </div>
-    <div class="dock column stack" bind:clientWidth={screen.columnWidth}>
+    <!-- The transcript's code loads while the first message is typed, so that it does not hold up the reply. -->
+    <div class="dock column stack" bind:clientWidth={screen.columnWidth} oninput={loadConversation}>
       {#each questions.slice(0, 1) as question (question.id)}
         {#await loadQuestion() then { default: QuestionCard }}<QuestionCard {question} waiting={questions.length - 1} />{/await}
       {/each}
