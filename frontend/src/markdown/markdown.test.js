@@ -47,6 +47,11 @@ describe('what is drawn', () => {
     },
   );
 
+  test('a text of many blocks is whole and in order', () => {
+    const numbers = Array.from({ length: 260 }, (_, index) => `Block ${index}`);
+    expect([...draw(numbers.join('\n\n')).querySelectorAll('p')].map(({ textContent }) => textContent)).toEqual(numbers);
+  });
+
   test('deep nesting is shown, not lost', () => {
     expect(draw(`${'>'.repeat(20_000)} deep`).textContent).toContain('deep');
   });
