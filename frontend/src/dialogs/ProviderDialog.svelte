@@ -78,7 +78,9 @@
     tried = true;
     if (taken || lacksKey || lacksAddress) return null;
     const reference = variable && preset.namesVariable ? `\${env:${variable}}` : null;
-    return save({ name, kind: preset.kind, baseUrl }, key.trim() || reference);
+    // What is shown of an address has its references resolved and its secrets masked.
+    const unchanged = address === existing?.baseUrl;
+    return save({ name, kind: preset.kind, baseUrl: unchanged ? '' : baseUrl }, key.trim() || reference);
   }
 </script>
 

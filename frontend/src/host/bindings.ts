@@ -155,7 +155,11 @@ commandOrUrl: string,
 /**
  * A command's variables, or a URL's headers.
  */
-values: Array<NamedValue>, } | { "type": "importServers", source: ImportSource, names: Array<string>, } | { "type": "removeServer", name: string, } | { "type": "setServerDisabled", name: string, disabled: boolean, } | { "type": "setServerViews", name: string, views: boolean, } | { "type": "setToolDisabled", server: string, tool: string, disabled: boolean, } | { "type": "setProvider", name: string, kind: ProviderKind, baseUrl: string | null, 
+values: Array<NamedValue>, } | { "type": "importServers", source: ImportSource, names: Array<string>, } | { "type": "removeServer", name: string, } | { "type": "setServerDisabled", name: string, disabled: boolean, } | { "type": "setServerViews", name: string, views: boolean, } | { "type": "setToolDisabled", server: string, tool: string, disabled: boolean, } | { "type": "setProvider", name: string, kind: ProviderKind, 
+/**
+ * Absent removes the address. Empty keeps it as it is written, with any references and secrets.
+ */
+baseUrl: string | null, 
 /**
  * Empty removes the key. Absent keeps it, unless the kind or the host changes.
  */

@@ -51,6 +51,7 @@ pub enum Edit {
     SetProvider {
         name: String,
         kind: ProviderKind,
+        /// Absent removes the address. Empty keeps it as it is written, with any references and secrets.
         base_url: Option<String>,
         /// Empty removes the key. Absent keeps it, unless the kind or the host changes.
         api_key: Option<String>,
@@ -98,7 +99,7 @@ impl Edit {
                 set_tool_disabled(&draft.object(&draft.server(&server)?.keys), &tool, disabled);
             }
             Self::SetProvider { name, kind, base_url, api_key } => {
-                let base_url = base_url.as_deref().map(str::trim).filter(|url| !url.is_empty());
+                let base_url = base_url.as_deref().map(str::trim);
                 set_provider(draft, name.trim(), kind, base_url, api_key.as_deref().map(str::trim));
             }
             Self::RemoveProvider { name } => remove_provider(draft, &name)?,
@@ -245,7 +246,11 @@ fn set_provider(
     };
     let earlier =
         provider(draft, name).and_then(|node| ProviderEntry::read(&node, &mut Vec::new()).ok());
-    let moved = earlier.is_some_and(|earlier| {
+    let base_url = match base_url {
+        Some("") => earlier.as_ref().and_then(|earlier| earlier.base_url.as_deref()),
+        given => given,
+    };
+    let moved = earlier.as_ref().is_some_and(|earlier| {
         earlier.kind != kind || host(earlier.base_url.as_deref()) != host(base_url)
     });
 
