@@ -128,7 +128,7 @@ function people(): HTMLElement {
 function dayButton(day: Day, chosen: boolean): HTMLButtonElement {
   const free = `${day.slots.filter(isFree).length} free`;
   return button(
-    { id: `day-${day.date}`, 'aria-pressed': chosen, 'aria-label': `${day.weekday} ${day.label}, ${free}` },
+    { id: `day-${day.date}`, 'aria-pressed': chosen },
     () => choose({ date: day.date, start: undefined }),
     text('muted small', day.weekday),
     element('strong', {}, day.label),

@@ -44,7 +44,7 @@ export function revenueChart(intervals: Interval[], chosen: Interval | undefined
   const columns = intervals.map((interval) => {
     const name = `${interval.title}: ${dollars(interval.current.revenue)}`;
     return button(
-      { id: `column-${interval.from}`, 'aria-label': name, title: name, 'aria-pressed': interval === chosen },
+      { id: `column-${interval.from}`, 'aria-label': `${interval.label}, ${name}`, title: name, 'aria-pressed': interval === chosen },
       () => choose(interval),
       bar('previous', interval.previous.revenue / top),
       bar('current', interval.current.revenue / top),

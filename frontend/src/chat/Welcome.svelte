@@ -25,23 +25,22 @@
     <section class="stack apps" aria-label={t('sidebar.apps')}>
       <ul>
         {#each offered.slice(0, MAX_APPS) as app, index (index)}
-          <li>
+          <li class="card app">
             <button
               type="button"
-              class="card app"
+              class="overlay"
               aria-label={app.tool.title || app.tool.name}
-              aria-describedby="{id}-{index}"
+              aria-describedby="{id}-{index}-server {id}-{index}"
               onpointerenter={expectView}
               onfocus={expectView}
               onclick={() => openApp(app)}
-            >
-              <span class="row">
-                <span class="mark" data-tone="info"><Icon icon={appIcon(app.tool)} size={18} /></span>
-                <bdi class="badge truncate">{app.server}</bdi>
-              </span>
-              <bdi class="strong truncate">{app.tool.title || app.tool.name}</bdi>
-              <span id="{id}-{index}" class="description small muted" dir="auto">{app.tool.description.slice(0, 300)}</span>
-            </button>
+            ></button>
+            <span class="row">
+              <span class="mark" data-tone="info"><Icon icon={appIcon(app.tool)} size={18} /></span>
+              <bdi id="{id}-{index}-server" class="badge truncate">{app.server}</bdi>
+            </span>
+            <bdi class="strong truncate" aria-hidden="true">{app.tool.title || app.tool.name}</bdi>
+            <span id="{id}-{index}" class="description small muted" dir="auto">{app.tool.description.slice(0, 300)}</span>
           </li>
         {/each}
       </ul>
@@ -104,6 +103,7 @@
   }
 
   .app {
+    position: relative;
     display: flex;
     flex-direction: column;
     align-items: stretch;

@@ -2,6 +2,7 @@ import { AppWindow, Braces, FileText, SquareSlash, Wrench } from 'lucide';
 import type { Option } from '../controls/Options.svelte';
 import { search } from '../controls/search';
 import type { Prompt, Resource } from '../host/bindings';
+import { modelInUse } from '../models/options.svelte';
 import { attemptWithModel, connectedServers, offeredTools, sendPrompt, startTool } from '../state/actions';
 import { mirror } from '../state/mirror.svelte';
 import { screen } from '../state/screen.svelte';
@@ -9,7 +10,7 @@ import type { Draft } from './drafts.svelte';
 import type { Trigger } from './trigger';
 
 function startPrompt(server: string, prompt: Prompt): void {
-  if (prompt.arguments.length > 0 && mirror.setup?.model) screen.dialog = { type: 'prompt', server, prompt };
+  if (prompt.arguments.length > 0 && modelInUse()) screen.dialog = { type: 'prompt', server, prompt };
   else attemptWithModel(sendPrompt(server, prompt.name, {}));
 }
 

@@ -5,7 +5,7 @@
 
   interface Control {
     id: string;
-    'aria-describedby': string;
+    'aria-describedby': string | undefined;
     'aria-invalid': boolean;
     'aria-required': boolean;
   }
@@ -20,6 +20,7 @@
 
   let { label, hint, error, required = false, children }: Props = $props();
   const id = $props.id();
+  const describedBy = $derived([error && `${id}-error`, hint && `${id}-hint`].filter(Boolean).join(' ') || undefined);
 </script>
 
 <div class="stack tight">
@@ -27,7 +28,7 @@
     <label class="strong verbatim" for={id}>{label}</label>
     {#if required}<span class="caption" aria-hidden="true">{t('form.required')}</span>{/if}
   </div>
-  {@render children({ id, 'aria-describedby': `${id}-error ${id}-hint`, 'aria-invalid': !!error, 'aria-required': required })}
+  {@render children({ id, 'aria-describedby': describedBy, 'aria-invalid': !!error, 'aria-required': required })}
   {#if error}<p id="{id}-error" class="small toned" data-tone="danger" role="alert">{error}</p>{/if}
   {#if hint}<p id="{id}-hint" class="caption verbatim">{hint}</p>{/if}
 </div>

@@ -22,6 +22,7 @@
     stroke: currentcolor;
     stroke-linecap: round;
     stroke-linejoin: round;
-    stroke-width: 1.9;
+    /* WebKit would zoom a length twice. */
+    stroke-width: 7.9%;
   }
 </style>

@@ -22,29 +22,35 @@
 
   let { id, label, options, active }: { id: string; label: string; options: Option[]; active: number } = $props();
 
-  $effect(() => document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' }));
+  $effect(() => document.getElementById(`${id}-${active}`)?.parentElement?.scrollIntoView({ block: 'nearest' }));
 </script>
 
 <ul {id} role="listbox" aria-label={label} tabindex="-1">
   {#each options as option, index (index)}
-    <!-- svelte-ignore a11y_click_events_have_key_events (the text field has the keys) -->
+    <!-- The name alone is the option, and the rest of the row describes it. -->
     <li
-      id="{id}-{index}"
       class="option"
-      role="option"
-      aria-label={option.name}
-      aria-describedby="{id}-{index}-about {id}-{index}-excerpt"
-      aria-selected={index === active}
+      role="presentation"
+      data-highlighted={index === active || undefined}
       onmousedown={(event) => event.preventDefault()}
       onclick={option.choose}
     >
       {#if option.icon}<span class="row muted icon"><Icon icon={option.icon} /></span>{/if}
-      <bdi class="name truncate">{option.name}</bdi>
-      <span id="{id}-{index}-about" class="row grow small muted">
+      <span
+        id="{id}-{index}"
+        class="name truncate"
+        role="option"
+        dir="auto"
+        aria-describedby="{id}-{index}-about{option.excerpt ? ` ${id}-${index}-excerpt` : ''}"
+        aria-selected={index === active}
+      >
+        {option.name}
+      </span>
+      <span id="{id}-{index}-about" class="row grow small muted" aria-hidden="true">
         <bdi class="grow truncate">{option.description?.slice(0, 200)}</bdi>
         {#if option.tag}<bdi class="tag truncate">{option.tag}</bdi>{/if}
       </span>
-      {#if option.excerpt}<span id="{id}-{index}-excerpt" class="excerpt row small muted"><Excerpt {...option.excerpt} /></span>{/if}
+      {#if option.excerpt}<span id="{id}-{index}-excerpt" class="excerpt row small muted" aria-hidden="true"><Excerpt {...option.excerpt} /></span>{/if}
     </li>
   {/each}
 </ul>
@@ -53,6 +59,11 @@
   ul {
     max-block-size: min(300px, 45vh);
     overflow-y: auto;
+  }
+
+  /* A long name must not push out whose it is. */
+  li:has(.tag) .name {
+    max-inline-size: 70%;
   }
 
   li:has(.excerpt) {
@@ -70,7 +81,7 @@
   }
 
   /* It stands for the focus, which a tint alone shows too faintly. */
-  [aria-selected='true'] {
+  [data-highlighted] {
     outline: 1px solid var(--color-border-primary);
     outline-offset: -1px;
   }

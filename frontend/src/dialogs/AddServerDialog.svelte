@@ -61,7 +61,7 @@
           placeholder={t('servers.value')}
           bind:value={entry.value}
         />
-        <label class="check small"><input type="checkbox" bind:checked={entry.secret} />{t('servers.secret')}</label>
+        <label class="check small" style:flex="none"><input type="checkbox" bind:checked={entry.secret} />{t('servers.secret')}</label>
         <IconButton icon={X} label={t('common.remove')} onclick={() => values.splice(index, 1)} />
       </div>
     {/each}

@@ -1,7 +1,7 @@
 <!-- A modal dialog. With `action` it is a form, which closes when `submit` succeeds and otherwise shows why it did not. -->
 <script lang="ts">
   import { X } from 'lucide';
-  import { untrack, type Snippet } from 'svelte';
+  import { tick, untrack, type Snippet } from 'svelte';
   import Button from '../controls/Button.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import { isComposing } from '../controls/keys';
@@ -45,10 +45,17 @@
     };
   }
 
+  function showFault() {
+    const field = form.querySelector<HTMLElement>('[aria-invalid="true"]');
+    field?.focus({ preventScroll: true });
+    field?.parentElement?.scrollIntoView({ block: 'nearest' });
+  }
+
   async function onsubmit(event: SubmitEvent) {
     event.preventDefault();
     const work = task.busy || disabled ? null : submit?.();
-    if (work && (await task.run(() => work))) close();
+    if (work === null) void tick().then(showFault);
+    else if (work && (await task.run(() => work))) close();
   }
 
   function onkeydown(event: KeyboardEvent) {
@@ -75,11 +82,13 @@
       </div>
     {/if}
     {#if action || aside}
-      <footer class="row wrap">
-        <span class="row grow">{@render aside?.()}</span>
+      <footer class="row wrap end">
+        <span class="aside row">{@render aside?.()}</span>
         {#if action}
-          <Button label={t('common.cancel')} onclick={close} />
-          <Button primary {danger} type="submit" label={action} {disabled} aria-disabled={task.busy || undefined} />
+          <span class="row wrap end">
+            <Button label={t('common.cancel')} onclick={close} />
+            <Button primary {danger} type="submit" label={action} {disabled} aria-disabled={task.busy || undefined} />
+          </span>
         {/if}
       </footer>
     {/if}
@@ -124,6 +133,10 @@
     flex: none;
     margin: 10px 20px 0;
     overflow-y: auto;
+  }
+
+  .aside {
+    flex: auto;
   }
 
   footer {

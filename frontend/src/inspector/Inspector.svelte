@@ -85,7 +85,7 @@
 
   header {
     flex: none;
-    block-size: 44px;
+    min-block-size: 44px;
     padding-inline: 14px 8px;
     border-block-end: var(--line);
   }
@@ -93,12 +93,15 @@
   nav {
     align-items: stretch;
     align-self: stretch;
-    gap: 14px;
-    overflow-x: auto;
+    flex-wrap: wrap;
+    gap: 0 2px;
+    margin-inline-start: -6px;
   }
 
   nav button {
     flex: none;
+    min-block-size: 28px;
+    padding-inline: 6px;
     border-block: 2px solid transparent;
     outline-offset: -2px;
     color: var(--color-text-tertiary);

@@ -10,7 +10,8 @@
   let { message, current, onclick }: { message: Traffic; current: boolean; onclick: () => void } = $props();
 </script>
 
-<button type="button" class="option" aria-label={describe(message)} aria-current={current} {onclick}>
+<div class="option" data-highlighted={current || undefined}>
+  <button type="button" class="overlay" aria-label={describe(message)} aria-current={current} {onclick}></button>
   <span class="row">
     <span class="way muted"><Icon icon={message.sent ? ArrowUpRight : ArrowDownLeft} size={14} /></span>
     <span class="badge" data-tone={TONES[message.channel]}>{t(`inspector.channel.${message.channel}`)}</span>
@@ -24,10 +25,11 @@
     <code class="grow truncate" dir="ltr">{message.preview || formatBytes(message.bytes)}</code>
     <time>{clockTime(message.time)}</time>
   </span>
-</button>
+</div>
 
 <style>
-  button {
+  .option {
+    position: relative;
     flex-direction: column;
     align-items: stretch;
     gap: 2px;

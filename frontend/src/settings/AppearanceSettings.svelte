@@ -14,9 +14,11 @@
   <div class="card rows">
     <div class="row wrap themes" role="radiogroup" aria-labelledby={id}>
       <span {id} class="grow strong">{t('appearance.theme')}</span>
-      {#each THEMES as theme (theme)}
-        <label class="check"><input type="radio" name={id} value={theme} bind:group={preferences.theme.value} />{t(`theme.${theme}`)}</label>
-      {/each}
+      <div class="row wrap themes">
+        {#each THEMES as theme (theme)}
+          <label class="check"><input type="radio" name={id} value={theme} bind:group={preferences.theme.value} />{t(`theme.${theme}`)}</label>
+        {/each}
+      </div>
     </div>
     <div class="row">
       <span class="grow strong">{t('appearance.zoom')}</span>
@@ -41,5 +43,9 @@
 <style>
   .themes {
     gap: 8px 16px;
+  }
+
+  .themes .grow {
+    flex-basis: 80px;
   }
 </style>

@@ -54,8 +54,10 @@
           <button type="button" class="row small" aria-expanded={opened === id} onclick={() => (opened = opened === id ? null : id)}>
             <span class="time muted">{formatTime(time, 'medium')}</span>
             <span class="kind muted">{t(`audit.${kind}`)}</span>
-            <span class="row grow"><bdi class="server strong truncate">{server}</bdi><bdi class="grow truncate">{subject}</bdi></span>
-            <span class="badge" data-tone={toneOf(outcome)}>{outcome}</span>
+            <span class="row grow">
+              <bdi class="server strong truncate">{server}</bdi><bdi class="grow truncate">{subject}</bdi>
+              <span class="badge" data-tone={toneOf(outcome)}>{outcome}</span>
+            </span>
           </button>
           {#if opened === id}
             <div class="detail">
@@ -93,7 +95,7 @@
   }
 
   button > .grow {
-    flex-basis: 180px;
+    flex-basis: 260px;
   }
 
   .time {

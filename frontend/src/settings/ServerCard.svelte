@@ -37,14 +37,15 @@
 </script>
 
 <article class="card stack" aria-label={name}>
-  <div class="row">
-    <button type="button" class="row grow" aria-label={t('servers.details', { name })} aria-expanded={open} onclick={() => (open = !open)}>
+  <div class="row wrap end">
+    <div class="summary row grow">
+      <button type="button" class="overlay" aria-label={t('servers.details', { name })} aria-expanded={open} onclick={() => (open = !open)}></button>
       <span class="row muted chevron"><Icon icon={open ? ChevronDown : ChevronRight} /></span>
       <span class="names grow">
         <bdi class="strong truncate">{name}</bdi>
         <code class={['muted', open ? 'verbatim' : 'truncate']}>{server.summary}</code>
       </span>
-    </button>
+    </div>
     <span class="badge" role="status" data-tone={badge.tone}>{badge.text}</span>
     {#if !server.blocked && !held}
       <Switch
@@ -80,7 +81,9 @@
     padding: 10px 12px;
   }
 
-  button {
+  .summary {
+    position: relative;
+    flex-basis: 160px;
     border-radius: var(--border-radius-xs);
   }
 

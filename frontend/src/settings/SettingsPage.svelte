@@ -50,9 +50,10 @@
 
   nav .row {
     /* The buttons' padding keeps a focus ring off their text. */
-    gap: clamp(0px, 2.6vw - 12px, 12px);
-    translate: -6px;
-    overflow-x: auto;
+    position: relative;
+    inset-inline-start: -6px;
+    flex-wrap: wrap;
+    gap: 0 clamp(0px, 2.6vw - 12px, 12px);
   }
 
   button {

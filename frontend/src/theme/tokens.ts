@@ -66,7 +66,8 @@ const TYPE_SCALE: Record<string, [size: number, lineHeight: number]> = {
 
 const FIXED: Record<string, string> = {
   'font-sans': '-apple-system, "Segoe UI", Inter, "Adwaita Sans", "Noto Sans", system-ui, sans-serif',
-  'font-mono': '"SF Mono", Menlo, Consolas, "Noto Sans Mono", "DejaVu Sans Mono", monospace',
+  // Under a Chinese locale, Linux answers a name that it lacks with a proportional font, so its own comes first.
+  'font-mono': '"Noto Sans Mono", "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace',
   'font-weight-normal': '400',
   'font-weight-medium': '500',
   'font-weight-semibold': '600',

@@ -46,6 +46,12 @@
     untrack(() => row && row.entry.createdAt >= revising.switchedAt && row.id !== opened && follower.resume());
   });
 
+  const question = $derived(questionsHere()[0]?.id);
+  $effect.pre(() => {
+    void question;
+    follower.expectShift();
+  });
+
   // A reply that broke off may be followed by the calls that it had begun.
   const lastSaid = $derived(rows.findLastIndex((row) => untrack(() => row.entry.body.kind !== 'call' || row.entry.body.caller === 'user')));
 

@@ -10,6 +10,7 @@ export class Follower {
   #scroller: HTMLElement | undefined;
   #top = 0;
   #height = 0;
+  #shifts = 0;
 
   resume(): void {
     this.following = true;
@@ -19,6 +20,12 @@ export class Follower {
   /** For content that grows by the user's own hand, and should stay under it. */
   pause(): void {
     this.following = false;
+  }
+
+  /** The room around the scroller is about to change. If it grows and shrinks within a frame, the position moves up by itself. */
+  expectShift(): void {
+    this.#shifts += 1;
+    requestAnimationFrame(() => requestAnimationFrame(() => (this.#shifts -= 1)));
   }
 
   #atEnd(scroller: HTMLElement): boolean {
@@ -35,7 +42,7 @@ export class Follower {
   }
 
   #scrolled(scroller: HTMLElement): void {
-    const movedUp = scroller.scrollTop < this.#top;
+    const movedUp = scroller.scrollTop < this.#top && !(this.following && this.#shifts > 0);
     // The position also moves when rows turn out taller or shorter than was guessed; the height changes with it then.
     if (movedUp && scroller.scrollHeight === this.#height && !this.#atEnd(scroller)) this.following = false;
     else if (!movedUp && this.#atEnd(scroller)) this.following = true;

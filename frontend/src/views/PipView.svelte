@@ -19,7 +19,7 @@
   let { view }: { view: View } = $props();
 
   const area = $state({ width: 0, height: 0 });
-  const rect = $derived(confine(wanted ?? { x: area.width, y: 0, ...USUAL }, area));
+  const rect = $derived(confine(wanted ?? { x: document.dir === 'rtl' ? 0 : area.width, y: 0, ...USUAL }, area));
 
   const mover = draggable(() => {
     const from = rect;

@@ -62,15 +62,10 @@
 {/snippet}
 
 <header class="row small" data-caps-surface bind:clientWidth={width}>
-  {#if mover}
-    <button type="button" class="name mover row" aria-label={t('view.move')} title={t('view.moveHint')} {@attach mover}>
-      {@render name(GripVertical)}
-    </button>
-  {:else}
-    <div class="name row">
-      {@render name(appIcon({ name: view.tool }))}
-    </div>
-  {/if}
+  <div class="name row">
+    {@render name(mover ? GripVertical : appIcon({ name: view.tool }))}
+    {#if mover}<button type="button" class="overlay mover" aria-label={t('view.move')} title={t('view.moveHint')} {@attach mover}></button>{/if}
+  </div>
   {#if view.revivedFrom !== null || view.disconnected}
     <p class="age row caption">
       {#if view.revivedFrom !== null}<span>{t('view.age', { age: formatAge(view.revivedFrom) })}</span>{/if}
@@ -114,6 +109,7 @@
   }
 
   .name {
+    position: relative;
     flex: 1;
     align-self: stretch;
     padding-inline: 8px;
