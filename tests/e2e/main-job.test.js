@@ -17,7 +17,7 @@ test('official MCP Apps work inside a chat', async (t) => {
 
     const view = app.view('Budget Allocator');
     await view.waitFor('slider');
-    await view.waitForText('Allocated: $100000 / $100000');
+    await view.waitForText('Allocated: $100,000 / $100,000');
     await app.waitForText('Here is your budget.');
     assert.match((await model.request(1)).results[0], /Marketing/);
 
