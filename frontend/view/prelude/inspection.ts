@@ -19,6 +19,7 @@ interface HostMessage {
 export function serveInspection({ inspected }: Config): void {
   let stopLogging = inspected === 'panel' ? forwardConsole() : undefined;
   const activity = inspected === 'test' ? followActivity() : undefined;
+  if (activity) notify('vitrine/started');
   function receive(event: MessageEvent<HostMessage | null>) {
     if (event.source !== wrapper) return;
     const { id, method, params } = event.data ?? {};

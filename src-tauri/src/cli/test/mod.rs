@@ -8,12 +8,16 @@ use std::{
     io::{IsTerminal, stdin},
     path::PathBuf,
     sync::Arc,
+    time::Duration,
 };
 
 use anyhow::{Context, ensure};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tokio::sync::mpsc::unbounded_channel;
+use tokio::{
+    sync::{mpsc::unbounded_channel, oneshot},
+    time::timeout,
+};
 use vitrine_apps::{Capability, Environment, Theme};
 use vitrine_host::{Host, Mode, Options, Tested, Testing, desktop::Desktop};
 use vitrine_settings::Paths;
@@ -24,6 +28,7 @@ use crate::surface::{NativeDesktop, platform::offscreen::Offscreen};
 
 /// The shell's style variables, by theme.
 const THEMES: &str = include_str!("../../../../frontend/dist/view/themes.json");
+const ENGINE_PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -84,11 +89,18 @@ pub fn run(paths: Paths, arguments: Arguments) -> anyhow::Result<Status> {
     };
 
     let runtime = tokio::runtime::Runtime::new()?;
-    let work = runtime.spawn(test(paths, testing, environment.clone()));
+    let (serving, served) = oneshot::channel::<()>();
+    let test = test(paths, testing, environment.clone());
+    let work = runtime.spawn(async move {
+        let tested = test.await;
+        tokio::spawn(exit_unless(served));
+        tested
+    });
     let outcome = match offscreen {
         Ok(offscreen) => offscreen.serve_until(work, requests, &environment)?,
         Err(_) => runtime.block_on(work),
     };
+    drop(serving);
     // A read of the terminal never ends by itself.
     runtime.shutdown_background();
 
@@ -111,6 +123,14 @@ pub fn run(paths: Paths, arguments: Arguments) -> anyhow::Result<Status> {
         "there is no screenshot: the view had closed, or was too busy to be drawn"
     );
     Ok(Status::well_if(report.is_ok()))
+}
+
+/// WebKit can block the main thread for good as it sets up its sandbox, and CI must not wait for that.
+async fn exit_unless(served: oneshot::Receiver<()>) {
+    if timeout(ENGINE_PATIENCE, served).await.is_err() {
+        eprintln!("vitrine: the web engine is stuck; run the test again");
+        std::process::exit(2);
+    }
 }
 
 async fn test(

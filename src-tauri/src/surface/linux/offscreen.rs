@@ -4,10 +4,11 @@ use std::{
     env,
     io::{self, BufRead, BufReader, Read, Write},
     os::unix::process::CommandExt,
+    path::Path,
     process::{Command, Stdio},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 use gtk::{glib, prelude::*};
 use tempfile::NamedTempFile;
 use vitrine_apps::{Environment, MAX_INLINE_HEIGHT};
@@ -16,6 +17,9 @@ use webkit2gtk::{WebContext, WebView};
 
 use super::{engine, stage};
 use crate::surface::Requests;
+
+const FIRST_DISPLAY: u32 = 1000;
+const DISPLAY_TRIES: u32 = 5;
 
 pub struct Offscreen {
     /// The key to the display, if it is our own.
@@ -94,9 +98,32 @@ fn start_display() -> anyhow::Result<(String, NamedTempFile)> {
     authority
         .write_all(&[b"\xff\xff\0\0\0\0\0\x12MIT-MAGIC-COOKIE-1\0\x10", &cookie[..]].concat())?;
 
+    // Left to itself Xvfb takes the lowest free number, and a server that is just leaving that one
+    // then deletes the new socket, which sandboxed processes need.
+    for step in 0..DISPLAY_TRIES {
+        let display = format!(":{}", FIRST_DISPLAY + (std::process::id() + step * 997) % 20_000);
+        if start_xvfb(&program, &display, authority.path()).context("Xvfb cannot start")? {
+            return Ok((display, authority));
+        }
+    }
+    bail!("Xvfb ended as it started. Run `Xvfb :99` to see why.")
+}
+
+/// Whether it has come up.
+fn start_xvfb(program: &Path, display: &str, authority: &Path) -> io::Result<bool> {
     let mut command = Command::new(program);
-    command.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x1024x24", "-auth"]);
-    command.arg(authority.path()).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command.args([
+        display,
+        "-displayfd",
+        "1",
+        "-nolisten",
+        "tcp",
+        "-screen",
+        "0",
+        "1280x1024x24",
+        "-auth",
+    ]);
+    command.arg(authority).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     // Ctrl+C must not take the display from under the views' teardown.
     command.process_group(0);
     // SAFETY: `prctl` may be called between fork and exec.
@@ -106,9 +133,6 @@ fn start_display() -> anyhow::Result<(String, NamedTempFile)> {
             _ => Err(io::Error::last_os_error()),
         })
     };
-    let output = command.spawn().context("Xvfb cannot start")?.stdout;
-    let mut number = String::new();
-    BufReader::new(output.context("Xvfb has no output")?).read_line(&mut number)?;
-    ensure!(!number.trim().is_empty(), "Xvfb ended as it started. Run `Xvfb :99` to see why.");
-    Ok((format!(":{}", number.trim()), authority))
+    let output = command.spawn()?.stdout.expect("its output is piped");
+    Ok(BufReader::new(output).read_line(&mut String::new())? > 0)
 }

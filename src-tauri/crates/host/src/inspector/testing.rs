@@ -207,6 +207,14 @@ impl Host {
 
     async fn test_view(&self, testing: &Testing, id: ViewId) -> Result<Tested> {
         self.let_settle(testing, id).await?;
+        if self.has_engine_failed(id)? {
+            self.close_and_wait(id).await;
+            self.reload_view(id)?;
+            self.let_settle(testing, id).await?;
+        }
+        if self.has_engine_failed(id)? {
+            return Err(Error::Unusable("The web engine's process did not start.".into()));
+        }
         let (view, bridge) = self.view_now(id)?;
         let failures = failures(&view, bridge.as_deref());
         self.inspector.note(id, |notes| failures.iter().for_each(|finding| notes.add(finding)));
@@ -222,6 +230,15 @@ impl Host {
         self.close_and_wait(id).await;
         let issues = self.evidence(id)?.issues();
         Ok(Tested { tool: Some(view.tool), view: Some(view.uri), issues, picture })
+    }
+
+    /// The prelude speaks before any of the view's code runs, so silence from it is not the view's fault.
+    fn has_engine_failed(&self, id: ViewId) -> Result<bool> {
+        let is_silent = matches!(
+            self.view_now(id)?.0.phase,
+            Phase::Failed { finding: Finding::NoHandshake { .. } }
+        );
+        Ok(is_silent && self.inspector.notes(id).last_message.is_none())
     }
 
     async fn let_settle(&self, testing: &Testing, id: ViewId) -> Result<()> {
