@@ -103,14 +103,17 @@ export class Scope {
   async fill(role, name, text) {
     const element = await this.click(role, name);
     await until(`${describe(role, name)} to take the focus`, async () => (await element.states()).focused);
+    // An empty password field reads as its placeholder.
+    const placeholder = (await element.attributes())['placeholder-text'];
+    const content = () => element.text().then((shown) => (shown === placeholder ? '' : shown));
     // WebKit queues keys apart from clicks, so either can overtake the other.
     await until(`${describe(role, name)} to be emptied`, async () => {
-      if (!(await element.exists()) || (await element.text()).trim() === '') return true;
+      if (!(await element.exists()) || (await content()).trim() === '') return true;
       await this.#input.press('ctrl+a', 'BackSpace');
     });
     await this.#input.type(text);
     const letters = (words) => [...words.replace(/\s/g, '')].length;
-    const isTyped = async () => !(await element.exists()) || letters(await element.text()) >= letters(text);
+    const isTyped = async () => !(await element.exists()) || letters(await content()) >= letters(text);
     await until(`${show(text)} to be typed`, isTyped);
     return element;
   }
