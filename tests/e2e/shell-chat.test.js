@@ -84,6 +84,8 @@ test('chatting', async (t) => {
 
     await app.click('button', 'Go to the latest message');
     second.release();
+    // The last paragraph may be drawn anew as the stream ends.
+    await app.idle();
     const late = await until('the end of the reply', () => last('Late 20.'));
     await until('it to be in sight', () => isInSight(late));
 

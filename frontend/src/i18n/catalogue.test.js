@@ -39,7 +39,8 @@ function slotsOf(message) {
   }
 }
 
-test('the translation uses the values that the English does', () => {
+test('the translation has the same messages as the English, with the same values', () => {
+  expect(Object.keys(translation).sort()).toEqual(Object.keys(catalogue).sort());
   for (const [key, english] of Object.entries(catalogue)) expect(slotsOf(translation[key]), key).toEqual(slotsOf(english));
 });
 
