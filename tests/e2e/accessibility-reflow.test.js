@@ -28,7 +28,14 @@ isolatedTest('at 200% zoom every screen fits 320 CSS pixels', async (t) => {
   for (const setting of [ZOOMED, ...(process.env.VITRINE_SCREENSHOTS ? PICTURED : [])]) {
     await t.test(setting.name, async (t) => {
       const found = [];
-      await tour(t, setting, async (screen, page) => found.push(...(await page(outOfReach)).map((line) => `${screen}: ${line}`)));
+      await tour(t, setting, async (screen, page) => {
+        if (screen === 'welcome') {
+          await page(() => void (document.querySelector('h1').style.minWidth = '200vw'));
+          assert.notDeepEqual(await page(outOfReach), [], 'a planted fault is found');
+          await page(() => void (document.querySelector('h1').style.minWidth = ''));
+        }
+        found.push(...(await page(outOfReach)).map((line) => `${screen}: ${line}`));
+      });
       assert.deepEqual(found, []);
     });
   }

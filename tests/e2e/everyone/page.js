@@ -1,5 +1,6 @@
 // Runs code in the shell's page, through WebKit's remote inspector. Only a debug build lets that see the page.
 import { once } from 'node:events';
+import { types } from 'node:util';
 import WebSocket from 'ws';
 import { atEnd, inTime, until } from '../../support/waiting.js';
 
@@ -10,7 +11,7 @@ const PIECE = 30_000;
 
 export const inspectable = { WEBKIT_INSPECTOR_HTTP_SERVER: ADDRESS };
 
-/** Gives `evaluate(function or source, ...args)`, which gives the awaited JSON value. */
+/** Gives `evaluate(function or source, ...args)`, which gives the JSON value, awaited if the function is `async`. */
 export async function shellPage(t) {
   const path = await until('the page of a debug build to be listed', async () => {
     const list = await fetch(`http://${ADDRESS}/`).then((response) => response.text(), String);
@@ -26,7 +27,8 @@ export async function shellPage(t) {
   let count = 0;
   socket.on('message', (data) => {
     const { method, params } = JSON.parse(data);
-    if (method !== 'Target.dispatchMessageFromTarget') return;
+    // The inspector holds each answer back until its last packet is acknowledged, which an idle socket delays.
+    if (method !== 'Target.dispatchMessageFromTarget') return socket.pong();
     const answer = JSON.parse(params.message);
     waiting.get(answer.id)?.(answer);
   });
@@ -51,7 +53,8 @@ export async function shellPage(t) {
 
   return async (code, ...args) => {
     if (typeof code === 'string') return runScript(code);
-    const expression = `(async () => (${code})(...${JSON.stringify(args)}))()`;
+    const expression = `(${code})(...${JSON.stringify(args)})`;
+    if (!types.isAsyncFunction(code)) return (await ask('Runtime.evaluate', { expression, returnByValue: true })).value;
     const { objectId } = await ask('Runtime.evaluate', { expression });
     return (await ask('Runtime.awaitPromise', { promiseObjectId: objectId, returnByValue: true })).value;
   };

@@ -91,10 +91,10 @@ export async function tour(t, { name, language = 'en', locale = LOCALES[language
 
   let count = 0;
   async function stop(screen) {
-    await page(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    await page(async () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     const folder = process.env.VITRINE_SCREENSHOTS;
     if (folder) {
-      await page(() => new Promise((resolve) => setTimeout(resolve, 300)));
+      await page(async () => new Promise((resolve) => setTimeout(resolve, 300)));
       app.screenshot(await app.windowRect()).save(join(folder, `${name}-${String(++count).padStart(2, '0')}-${screen}.png`));
     }
     await visit(screen, page, app);
