@@ -48,9 +48,15 @@ export async function serveNotifications(t, app) {
 export async function choosePath(app, path) {
   await app.native.waitFor('button', 'Cancel');
   await until('the dialog to take the keyboard', () => app.native.focused());
-  await app.press('ctrl+l', 'ctrl+a');
-  await app.type(path);
-  await until('the path to be typed', async () => (await (await app.native.focused())?.text()) === path);
+  await app.press('ctrl+l');
+  // A dialog that is still settling drops keys, and completes paths by itself.
+  await until('the path to be typed', async () => {
+    const field = await app.native.focused();
+    if ((await field?.text()) === path) return true;
+    if (field?.role !== 'textbox') await app.press('ctrl+l');
+    await app.press('ctrl+a');
+    await app.type(path);
+  });
   await app.native.waitFor('button', /^(Open|Save)$/, { enabled: true });
   await app.press('Return');
   await app.native.gone('button', 'Cancel');

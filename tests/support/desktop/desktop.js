@@ -1,5 +1,6 @@
 // A desktop for one app: an X server, a window manager or compositor, a bus and the accessibility registry.
 import { sessionBus } from '@jellybrick/dbus-next';
+import { randomInt } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
@@ -68,7 +69,9 @@ export class Desktop {
     const screen = ['-screen', '0', `${this.size.width}x${this.size.height}x24`, '-dpi', '96', '-fbdir', this.#folder];
     // Without -r, a key that a slow machine releases late would repeat.
     const args = ['-displayfd', '1', ...screen, '-nolisten', 'tcp', '-noreset', '-nocursor', '-r', '-s', '0'];
-    const [, number] = await this.#start('Xvfb', args, (output) => output.match(/^(\d+)\n/));
+    // A server in another network namespace cannot see which numbers are taken, and would take the lowest too.
+    const display = `:${randomInt(1000, 50_000)}`;
+    const [, number] = await this.#start('Xvfb', [display, ...args], (output) => output.match(/^(\d+)\n/));
     this.env.DISPLAY = this.#ownEnv.DISPLAY = `:${number}`;
     await this.parkPointer();
   }
