@@ -52,10 +52,9 @@ install_packages() {
 
 need_toolchains() {
   has cargo || stop 'Rust is missing. Install it from https://rustup.rs, then run this again.'
-  { has node && has npm; } || stop 'Node.js or npm is missing. Install Node.js 20.19 or later, then run this again.'
-  node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
-    process.exit(major > 20 || (major === 20 && minor >= 19) ? 0 : 1)' ||
-    stop "Node.js $(node --version) is too old. Install 20.19 or later, then run this again."
+  { has node && has npm; } || stop 'Node.js or npm is missing. Install Node.js 26 or later, then run this again.'
+  (($(node -p 'parseInt(process.versions.node)') >= 26)) ||
+    stop "Node.js $(node --version) is too old. Install 26 or later, then run this again."
 }
 
 need_rust_linters() {

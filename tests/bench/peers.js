@@ -5,15 +5,13 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { isRunning, processTree, start, stop } from '../support/processes.js';
 import { until } from '../support/waiting.js';
 import { Browser } from './browser.js';
 
-const NODE = `node-linux-${process.arch}`;
-const PACKAGES = [`${NODE}@24.24.0`, '@modelcontextprotocol/inspector@2.19.0', 'sunpeak@0.20.79'];
+const PACKAGES = ['@modelcontextprotocol/inspector@2.19.0', 'sunpeak@0.20.79'];
 const folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'vitrine-bench');
-const node = join(folder, 'node_modules', NODE, 'bin/node');
 
 /** Gives the versions in use. */
 export function installPeers() {
@@ -100,7 +98,7 @@ function host(peer, app) {
     LANG,
     TZ,
     XDG_RUNTIME_DIR,
-    PATH: `${dirname(node)}:${PATH}`,
+    PATH,
     DO_NOT_TRACK: '1',
     NO_COLOR: '1',
   };
@@ -121,7 +119,7 @@ function host(peer, app) {
       const origin = `http://127.0.0.1:${ports[0]}`;
       [url, browser] = [`${origin}/${query}`, new Browser(common)];
       const began = performance.now();
-      server = start(node, [join(folder, 'node_modules/.bin', program), ...args], {
+      server = start(process.execPath, [join(folder, 'node_modules/.bin', program), ...args], {
         cwd: HOME,
         env: { ...common, ...env },
       });

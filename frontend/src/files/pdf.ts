@@ -7,10 +7,10 @@ import { t } from '../i18n';
 export async function textOfPdf(name: string, data: Uint8Array): Promise<string> {
   let whole = true;
   /** Text in a font that needs an outside character map would be left out in silence. */
-  class CMapReaderFactory {
-    fetch() {
-      whole = false;
-      return Promise.reject(new Error('No character maps are bundled.'));
+  class BinaryDataFactory {
+    fetch({ kind }: { kind: string }) {
+      if (kind === 'cMapUrl') whole = false;
+      return Promise.reject(new Error('No character maps or fonts are bundled.'));
     }
   }
 
@@ -19,7 +19,7 @@ export async function textOfPdf(name: string, data: Uint8Array): Promise<string>
   const pages: string[] = [];
   try {
     const worker = PDFWorker.create({ port });
-    const task = getDocument({ data, worker, CMapReaderFactory, useWorkerFetch: false, isEvalSupported: false, disableFontFace: true });
+    const task = getDocument({ data, worker, BinaryDataFactory, useWorkerFetch: false, disableFontFace: true });
     const pdf = await Promise.race([task.promise, failure]);
     for (let number = 1; number <= pdf.numPages; number++) {
       const { items } = await (await pdf.getPage(number)).getTextContent();

@@ -7,15 +7,15 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{Connection, OpenFlags};
-use rusqlite_migration::{M, Migrations};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::{Error, Result};
 
 pub const FILE_NAME: &str = "vitrine.db";
 /// "Vitr", as the schema sets it.
 const APPLICATION_ID: i32 = 0x5669_7472;
-const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];
+/// A store's `user_version` is the number of these that it has been through.
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 /// The command line may be writing to the same file as the window.
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -29,19 +29,7 @@ pub fn connect(path: &Path, name: &Path) -> Result<Connection> {
         {
             return Err(Error::unopenable(name, "it is another program's database"));
         }
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).map_err(|error| {
-            use rusqlite::Error::SqlInputError;
-            use rusqlite_migration::Error::{MigrationDefinition, RusqliteError};
-            // Their own words would quote the whole schema.
-            match error {
-                MigrationDefinition(_) => Error::NewerStore(name.into()),
-                RusqliteError { err: SqlInputError { msg, .. }, .. } => {
-                    Error::unopenable(name, msg)
-                }
-                RusqliteError { err, .. } => Error::unopenable(name, err),
-                other => Error::unopenable(name, other),
-            }
-        })?;
+        migrate(&mut connection, name)?;
         connection.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
              PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8388608;",
@@ -49,6 +37,26 @@ pub fn connect(path: &Path, name: &Path) -> Result<Connection> {
         Ok(connection)
     };
     open().map_err(|error| error.in_store(name))
+}
+
+fn migrate(connection: &mut Connection, name: &Path) -> Result<()> {
+    let due = |connection: &Connection| -> Result<_> {
+        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        MIGRATIONS.get(version as usize..).ok_or_else(|| Error::NewerStore(name.into()))
+    };
+    if due(connection)?.is_empty() {
+        return Ok(());
+    }
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for migration in due(&transaction)? {
+        transaction.execute_batch(migration).map_err(|error| match error {
+            // Its own words would quote the whole schema.
+            rusqlite::Error::SqlInputError { msg, .. } => Error::unopenable(name, msg),
+            other => Error::unopenable(name, other),
+        })?;
+    }
+    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+    Ok(transaction.commit()?)
 }
 
 pub fn open_read_only(path: &Path) -> rusqlite::Result<Connection> {
