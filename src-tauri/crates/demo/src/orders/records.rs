@@ -1,6 +1,6 @@
 //! Orders. Every query is limited to the session's tenant.
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, ToSql, params};
 use serde::{Serialize, Serializer};
 
@@ -38,8 +38,8 @@ impl Serialize for Status {
 }
 
 impl ToSql for Status {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        Ok(self.name().into())
+    fn to_sql(&self, slot: Assign) -> rusqlite::Result<()> {
+        self.name().to_sql(slot)
     }
 }
 
