@@ -3,6 +3,8 @@
 mod ask;
 mod audit;
 mod check;
+mod completions;
+mod help;
 mod import;
 mod questions;
 mod test;
@@ -10,23 +12,24 @@ mod test;
 use std::{io, path::PathBuf};
 
 use anyhow::{Context, ensure};
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, ValueHint};
 use serde_json::Value;
 use tracing_subscriber::{filter::Targets, prelude::*};
 use vitrine_host::Opening;
 use vitrine_settings::{Keychain, Paths, SettingsFile};
 
-const EXIT_STATUS: &str = "Exit status: 0 all is well, 1 a fault was found, 2 the command or the settings cannot be used.";
+const EVERY_COMMAND: &str = "Options of every command";
 
 /// A desktop MCP host with live, isolated views. With no command, opens the window.
 #[derive(Parser)]
-#[command(name = "vitrine", version, after_help = EXIT_STATUS)]
+#[command(name = "vitrine", version, after_help = help::MAIN)]
 pub struct Arguments {
     /// The settings file [default: settings.json in your configuration folder]
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", help_heading = EVERY_COMMAND)]
     config: Option<PathBuf>,
-    /// Where chats, grants and the audit log are kept
-    #[arg(long, global = true, value_name = "DIR")]
+    /// Where chats, grants and the audit log are kept [default: vitrine in your data folder]
+    #[arg(long, global = true, value_name = "DIR", help_heading = EVERY_COMMAND)]
+    #[arg(value_hint = ValueHint::DirPath)]
     data_dir: Option<PathBuf>,
     /// Send TEXT in a new chat
     #[arg(long, value_name = "TEXT", conflicts_with = "open", allow_hyphen_values = true)]
@@ -34,7 +37,7 @@ pub struct Arguments {
     /// Call this tool and show its view, with no model. Naming it approves that one call
     #[arg(long, value_name = "SERVER/TOOL")]
     open: Option<String>,
-    /// The arguments for --open
+    /// The arguments for --open, as a JSON object [default: {}]
     #[arg(long, value_name = "JSON", requires = "open", value_parser = json_object)]
     args: Option<Value>,
     #[command(subcommand)]
@@ -44,24 +47,43 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Read the settings, connect each server and list its tools
+    #[command(after_help = help::CHECK)]
     Check {
+        /// Print the report as JSON
         #[arg(long)]
         json: bool,
     },
     /// Run one turn in the terminal, text only
-    Ask { text: String },
+    #[command(after_help = help::ASK)]
+    Ask {
+        /// Your message to the model that the settings name
+        text: String,
+    },
     /// Render a tool's view out of sight and report its faults, or review a whole server
+    #[command(after_help = help::TEST)]
     Test(test::Arguments),
     /// Add the servers of another host's settings file
-    Import { file: PathBuf },
-    /// Print the audit log
+    #[command(after_help = help::IMPORT)]
+    Import {
+        /// A file of Claude Desktop, Claude Code, Cursor, VS Code or the like
+        file: PathBuf,
+    },
+    /// Print the audit log, oldest first
+    #[command(after_help = help::AUDIT)]
     Audit {
-        /// As JSON Lines
+        /// Print it as JSON Lines
         #[arg(long)]
         json: bool,
     },
     /// Serve the demo over stdio. With --data-dir it keeps its orders and bookings
+    #[command(after_help = help::DEMO_SERVER)]
     DemoServer,
+    /// Print a script with which your shell completes commands and options
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 pub enum Status {
@@ -90,6 +112,7 @@ impl Arguments {
             Command::Test(arguments) => test::run(self.paths(is_default)?, arguments),
             Command::Import { file } => import::run(&settings_file(&self.paths(false)?), file),
             Command::Audit { json } => audit::run(&self.paths(false)?, json),
+            Command::Completions { shell } => completions::run(shell),
             Command::DemoServer => {
                 let state = self.data_dir.map(|folder| folder.join("demo"));
                 block_on(vitrine_demo::serve_stdio(state.as_deref())).map(|()| Status::Well)

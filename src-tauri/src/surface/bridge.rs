@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use serde_json::json;
 use url::Url;
 use vitrine_apps::{Permission, limits::MESSAGE_BYTES};
+use vitrine_frontend::{PRELUDE, WRAPPER};
 use vitrine_host::desktop::{Page, SurfaceEvent};
 use wry::{
     PermissionKind, PermissionResponse, ProxyConfig, ProxyEndpoint, WebViewBuilder,
@@ -19,9 +20,6 @@ use wry::{
 pub const SCHEME: &str = "vitrine-view";
 pub const WRAPPER_URL: &str = "vitrine-view://frame/";
 pub const VIEW_URL: &str = "vitrine-view://app/";
-
-const WRAPPER: &str = include_str!("../../../frontend/dist/view/wrapper.html");
-const PRELUDE: &str = include_str!("../../../frontend/dist/view/prelude.js");
 
 /// Its `frame-src` is what stops a view from navigating itself away.
 const WRAPPER_CSP: &str = "default-src 'none'; script-src 'unsafe-inline'; \

@@ -17,17 +17,17 @@ pub struct View {
 pub const SALES: View = View {
     uri: "ui://demo/sales.html",
     title: "Sales dashboard",
-    html: include_str!("../../../../frontend/dist/demo/sales.html"),
+    html: vitrine_frontend::demo::SALES,
 };
 pub const ORDERS: View = View {
     uri: "ui://demo/orders.html",
     title: "Order review",
-    html: include_str!("../../../../frontend/dist/demo/orders.html"),
+    html: vitrine_frontend::demo::ORDERS,
 };
 pub const MEETING: View = View {
     uri: "ui://demo/meeting.html",
     title: "Meeting scheduler",
-    html: include_str!("../../../../frontend/dist/demo/meeting.html"),
+    html: vitrine_frontend::demo::MEETING,
 };
 pub const VIEWS: [View; 3] = [SALES, ORDERS, MEETING];
 

@@ -19,6 +19,7 @@ use tokio::{
     time::timeout,
 };
 use vitrine_apps::{Capability, Environment, Theme};
+use vitrine_frontend::THEMES;
 use vitrine_host::{Host, Mode, Options, Tested, Testing, desktop::Desktop};
 use vitrine_settings::Paths;
 
@@ -26,8 +27,6 @@ use self::report::Report;
 use super::{Status, json_object, settings_file, split_tool_name};
 use crate::surface::{NativeDesktop, platform::offscreen::Offscreen};
 
-/// The shell's style variables, by theme.
-const THEMES: &str = include_str!("../../../../frontend/dist/view/themes.json");
 const ENGINE_PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
@@ -35,13 +34,13 @@ pub struct Arguments {
     /// Naming a tool approves that one call. With only a server, no tool is called
     #[arg(value_name = "SERVER[/TOOL]")]
     target: String,
-    /// The tool's arguments
+    /// The tool's arguments, as a JSON object [default: {}]
     #[arg(long, value_name = "JSON", value_parser = json_object)]
     args: Option<Value>,
     /// Save a PNG of the view
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
-    /// light or dark
+    /// The theme that the view is told: light or dark
     #[arg(long, default_value = "light", value_parser = named::<Theme>)]
     theme: Theme,
     /// The view's width in CSS pixels
