@@ -33,21 +33,37 @@ missing_for_checks() {
   python3 -m pip --version >/dev/null 2>&1 || echo python3-pip
 }
 
+missing_for_packages() {
+  has objdump || echo binutils
+  [[ ! -f /etc/debian_version ]] || has dpkg-shlibdeps || echo dpkg-dev
+}
+
+missing_for_package_checks() {
+  has desktop-file-validate || echo desktop-file-utils
+  has rpm || echo rpm
+  has xprop || echo x11-utils
+  has weston || echo weston
+}
+
 missing_for_peers() {
   has chromium || echo chromium
 }
 
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+apt_get() {
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2
+}
+
 install_packages() {
   has apt-get || stop "Install your system's counterparts of these Debian packages, then run this again:" "  $*"
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  if ((EUID != 0)); then
-    has sudo || stop 'Run this as root, then try again:' "  apt-get update && apt-get install $*"
-    apt=(sudo "${apt[@]}")
-  fi
+  ((EUID == 0)) || has sudo || stop 'Run this as root, then try again:' "  apt-get update && apt-get install $*"
   echo "Installing $*" >&2
   # One unreachable source fails the update, but seldom the installation.
-  "${apt[@]}" update >&2 || true
-  "${apt[@]}" install --yes "$@" >&2
+  apt_get update || true
+  apt_get install --yes "$@"
 }
 
 need_toolchains() {
@@ -69,18 +85,18 @@ need_node_modules() {
   [[ -f $installed && ! package-lock.json -nt $installed ]] || step 'npm ci' npm ci --include=dev --no-audit --no-fund >&2
 }
 
-# need PURPOSE...: of build, desktop, checks and peers.
+# need PURPOSE...: each has a missing_for_PURPOSE.
 need() {
   local purpose missing=()
   need_toolchains
   if [[ $OSTYPE == linux* ]]; then
     for purpose; do missing+=($("missing_for_$purpose")); done
     ((${#missing[@]} == 0)) || step 'system packages' install_packages "${missing[@]}"
-  elif [[ $* != build ]]; then
-    stop 'The tests and benchmarks need Linux.'
+  elif [[ $* == *desktop* ]]; then
+    stop 'The end-to-end tests and benchmarks need Linux.'
   elif ! has cc && [[ $OSTYPE == darwin* ]]; then
     stop 'Install the compiler with `xcode-select --install`, then run this again.'
   fi
-  [[ $* != *checks* ]] || need_rust_linters
+  [[ $* != *\ checks* ]] || need_rust_linters
   need_node_modules
 }
