@@ -30,6 +30,7 @@ missing_for_checks() {
   has gnome-keyring-daemon || echo gnome-keyring
   has script || echo bsdutils
   has openssl || echo openssl
+  has strace || echo strace
   python3 -m pip --version >/dev/null 2>&1 || echo python3-pip
 }
 

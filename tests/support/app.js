@@ -15,7 +15,7 @@ export async function launch(t, options = {}) {
   const workspace = new Workspace(t, options);
   const desktop = await Desktop.open(t, workspace, options);
   workspace.env = { ...desktop.env, ...workspace.env };
-  const app = new App(workspace, desktop, options.composer);
+  const app = new App(workspace, desktop, options);
   const keepEvidence = (test) => test.passed === false && app.saveArtifacts(test.name);
   t.afterEach?.(keepEvidence);
   atEnd(t, async () => {
@@ -37,16 +37,18 @@ class App extends Scope {
   #process;
   #pages;
   #composer;
+  #command;
   #turnHasBegun;
   #earlierStderr = '';
 
-  constructor(workspace, desktop, composer = 'Message') {
+  constructor(workspace, desktop, { composer = 'Message', under = [] } = {}) {
     const input = new Input(desktop);
     super(() => this.#running().shell(), input);
     this.#workspace = workspace;
     this.#desktop = desktop;
     this.#input = input;
     this.#composer = composer;
+    this.#command = [...under, binary];
     this.views = new Scope(() => this.#running().views(), input);
     this.native = new Scope(() => this.#running().native(), input);
     delegate(this, workspace, [
@@ -94,7 +96,8 @@ class App extends Scope {
   /** Starts the process and waits for nothing. */
   spawn(args = []) {
     this.#earlierStderr = this.stderr;
-    this.#process = start(binary, args, { env: this.env, cwd: this.home, detached: true });
+    const [program, ...rest] = [...this.#command, ...args];
+    this.#process = start(program, rest, { env: this.env, cwd: this.home, detached: true });
     this.#pages = new Pages(this.#desktop.accessibility, this.pid);
   }
 
