@@ -1,3 +1,5 @@
+export const TRIES = 5;
+
 export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 
 /** By nearest rank. */
@@ -30,30 +32,22 @@ function markdown([head, ...body]) {
 export class Figures {
   #rows = new Map();
 
-  /** A target is `{ share }` of the better peer, or `{ limit }` in the figure's unit. */
-  add(name, unit, value, { host = 'Vitrine', ...target } = {}) {
+  /** A target is `{ share }` of the best of the other columns, or `{ limit }` in the figure's unit. */
+  add(name, unit, value, { column = 'Vitrine', ...target } = {}) {
     if (!this.#rows.has(name)) this.#rows.set(name, { unit, ...target, samples: {} });
-    (this.#rows.get(name).samples[host] ??= []).push(value);
+    (this.#rows.get(name).samples[column] ??= []).push(value);
   }
 
-  table(peers) {
+  /** The column `judged` is held to the targets, and `ratio` names its share of the best other one. */
+  table({ columns = ['Vitrine'], judged = 'Vitrine', ratio } = {}) {
+    const others = columns.filter((column) => column !== judged);
     const rows = [...this.#rows].map(([name, { unit, share, limit, samples }]) => {
-      const own = median(samples.Vitrine);
-      const cells = [name, ...['Vitrine', ...peers].map((host) => cell(samples[host], unit))];
-      const rivals = peers.filter((peer) => samples[peer]).map((peer) => median(samples[peer]));
-      if (rivals.length) {
-        const actual = own / Math.min(...rivals);
-        return [...cells, actual.toFixed(2), verdict(actual, share, share?.toFixed(2))];
-      }
-      return [...cells, ...(peers.length ? [''] : []), verdict(own, limit, `${limit} ${unit}`.trim())];
+      const middle = (column) => median(samples[column] ?? [NaN]);
+      const cells = [name, ...columns.map((column) => cell(samples[column], unit))];
+      if (!others.length) return [...cells, verdict(middle(judged), limit, `${limit} ${unit}`.trim())];
+      const actual = middle(judged) / Math.min(...others.map(middle));
+      return [...cells, actual.toFixed(2), verdict(actual, share, share?.toFixed(2))];
     });
-    const head = [
-      'Median (range)',
-      'Vitrine',
-      ...peers,
-      ...(peers.length ? ['Share of the better peer'] : []),
-      'Target',
-    ];
-    return markdown([head, ...rows]);
+    return markdown([['Median (range)', ...columns, ...(others.length ? [ratio] : []), 'Target'], ...rows]);
   }
 }

@@ -13,7 +13,8 @@ const TRIPS = [
 ];
 
 function timeRoundTrips() {
-  view.on('ui/notifications/tool-result', ({ structuredContent: { trips } }) => {
+  view.on('ui/notifications/tool-result', ({ structuredContent: { trips, colour } }) => {
+    if (colour) document.documentElement.style.background = `rgb(${colour})`;
     // So that the view's own start is not part of it.
     if (trips.length) setTimeout(() => measure(trips).catch(({ message }) => window.report({ error: message })), 1000);
   });
@@ -38,6 +39,19 @@ function timeRoundTrips() {
 const html = timed(viewPage({ body: '<p>A small view</p>', script: timeRoundTrips, channel: false }));
 const tool = (name, ui, annotations) => ({ name, inputSchema: { type: 'object' }, annotations, _meta: { ui } });
 const forView = { resourceUri: URI, visibility: ['app'] };
+const ownTools = [
+  tool('small', { resourceUri: URI }),
+  tool('fill', forView, { readOnlyHint: true }),
+  tool('change', forView),
+  reportTool,
+];
+
+const [prefix, count] = process.argv.slice(2);
+const plainTool = (_, index) => ({
+  name: `${prefix}_find_${index}`,
+  description: 'Finds the records that match a query, the latest first, and gives their titles and dates.',
+  inputSchema: { type: 'object', properties: { query: { type: 'string' }, limit: { type: 'integer' } } },
+});
 
 const methods = {
   initialize: () => ({
@@ -45,21 +59,14 @@ const methods = {
     serverInfo: { name: 'probe', version: '1.0.0' },
     capabilities: { tools: {}, resources: {} },
   }),
-  'tools/list': () => ({
-    tools: [
-      tool('small', { resourceUri: URI }),
-      tool('fill', forView, { readOnlyHint: true }),
-      tool('change', forView),
-      reportTool,
-    ],
-  }),
+  'tools/list': () => ({ tools: prefix ? Array.from({ length: Number(count) }, plainTool) : ownTools }),
   'resources/list': () => ({ resources: [{ uri: URI, name: 'small', mimeType }] }),
   'resources/read': () => ({ contents: [{ uri: URI, mimeType, text: html }] }),
-  'tools/call'({ name, arguments: { bytes = 8, trips = TRIPS } = {} }) {
+  'tools/call'({ name, arguments: { bytes = 8, trips = TRIPS, colour } = {} }) {
     const content = [{ type: 'text', text: 'x'.repeat(bytes) }];
     if (name !== 'small') return { content };
     record({ calledAt: Date.now() });
-    return { content, structuredContent: { trips } };
+    return { content, structuredContent: { trips, colour } };
   },
 };
 

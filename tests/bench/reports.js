@@ -19,15 +19,15 @@ function readLog(home) {
   return lines.slice(0, -1).map((line) => JSON.parse(line));
 }
 
-/** Gives a function that waits for a field to be reported from now on. */
+/** Gives a function that waits for a field to be reported from now on, as often as `times`. */
 export function reportsFromNow(home) {
   const seen = readLog(home).length;
-  return (field) =>
+  return (field, { times = 1 } = {}) =>
     until(`a report of ${field}`, () => {
       const entries = readLog(home).slice(seen);
       const failure = entries.find(({ error }) => error);
       if (failure) throw new Error(`The probe failed: ${failure.error}`);
-      return entries.find((entry) => field in entry)?.[field];
+      return entries.filter((entry) => field in entry)[times - 1]?.[field];
     });
 }
 

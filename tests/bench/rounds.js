@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { percentile, sum } from './figures.js';
 import { reportsFromNow } from './reports.js';
 import { budget, probe } from './servers.js';
-import { pssMiB } from './usage.js';
+import { pssMiB, SETTLE_MS } from './usage.js';
 
 /** Between typing the prompt, or listing the app, and asking for its view. */
 const PAUSE_MS = 1000;
@@ -14,7 +14,7 @@ async function showView(host, home, server, pause = PAUSE_MS) {
   const reported = reportsFromNow(home);
   const askedAt = Date.now();
   await ask();
-  const [calledAt, resultAt, drawnAt] = await Promise.all(['calledAt', 'resultAt', 'drawnAt'].map(reported));
+  const [calledAt, resultAt, drawnAt] = await Promise.all(['calledAt', 'resultAt', 'drawnAt'].map((it) => reported(it)));
   return { reported, toResult: resultAt - calledAt, toDrawn: drawnAt - calledAt, whole: drawnAt - askedAt };
 }
 
@@ -25,10 +25,10 @@ export async function warmUp(host, home) {
   await host.quit();
 }
 
-export async function measureRound(host, home, figures, settleMs) {
-  const add = (name, unit, value, share) => figures.add(name, unit, value, { host: host.name, share });
+export async function measureRound(host, home, figures) {
+  const add = (name, unit, value, share) => figures.add(name, unit, value, { column: host.name, share });
   async function addMemory(state, views, share) {
-    await sleep(settleMs);
+    await sleep(SETTLE_MS);
     host.checkViews?.(views);
     add(`PSS, ${state}`, 'MiB', pssMiB(host), share);
   }

@@ -5,6 +5,8 @@ import { readProc, statFields } from '../support/processes.js';
 import { sum } from './figures.js';
 
 const TICKS_PER_SECOND = 100;
+/** The wait between the last change on the screen and a reading. */
+export const SETTLE_MS = 6000;
 
 const ownProcesses = (app) => app.processTree().filter(({ command }) => !command.startsWith(process.execPath));
 
