@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 /** Checks a property on the same cases every time. */
 export function always(...arbitrariesAndCheck) {
-  fc.assert(fc.property(...arbitrariesAndCheck), { seed: 7, numRuns: 300 });
+  return fc.assert(fc.property(...arbitrariesAndCheck), { seed: 7, numRuns: 300 });
 }

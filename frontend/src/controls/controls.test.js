@@ -1,12 +1,12 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { always } from '../test-support.js';
 import { isComposing } from './keys';
 import { PAGE_LENGTH, pageCount, pageOf } from './pages';
 import { search } from './search';
 
-test('the pages of a text hold all of it, and split no character', () => {
-  always(fc.integer({ min: PAGE_LENGTH - 6, max: PAGE_LENGTH + 1 }), fc.string({ unit: fc.constantFrom('a', '👍') }), (padding, tail) => {
+test('the pages of a text hold all of it, and split no character', async () => {
+  await always(fc.integer({ min: PAGE_LENGTH - 6, max: PAGE_LENGTH + 1 }), fc.string({ unit: fc.constantFrom('a', '👍') }), (padding, tail) => {
     const text = 'x'.repeat(padding) + tail;
     const pages = Array.from({ length: pageCount(text) }, (_, page) => pageOf(text, page));
     expect(pages.join('') === text && pages.every((page) => page.isWellFormed())).toBe(true);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { always } from '../test-support.js';
 import { matchesIn, patternOf, rangesIn } from './matches';
@@ -12,8 +12,8 @@ test('a reply is searched as it reads', () => {
   expect(count('a ** b', '```python\na ** b\n```\n`a ** b`')).toBe(2);
 });
 
-test('whatever is typed finds itself, across elements too', () => {
-  always(fc.string({ unit: 'grapheme-ascii' }).filter((text) => /^\S+$/.test(text)), fc.nat(), (query, place) => {
+test('whatever is typed finds itself, across elements too', async () => {
+  await always(fc.string({ unit: 'grapheme-ascii' }).filter((text) => /^\S+$/.test(text)), fc.nat(), (query, place) => {
     const row = document.createElement('div');
     const bubble = row.appendChild(Object.assign(document.createElement('p'), { className: 'bubble' }));
     const cut = place % query.length;

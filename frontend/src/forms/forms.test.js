@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { always } from '../test-support.js';
 import { SchemaForm } from './form.svelte';
@@ -59,7 +59,7 @@ describe('a form', () => {
     expect(form.submit()).toEqual({ to: [] });
   });
 
-  test('gives back its defaults', () => {
+  test('gives back its defaults', async () => {
     const field = fc.oneof(
       fc.string({ minLength: 1, unit: 'grapheme' }).map((value) => ({ type: 'string', default: value })),
       fc.maxSafeInteger().map((value) => ({ type: 'integer', default: value })),
@@ -67,16 +67,16 @@ describe('a form', () => {
       fc.uniqueArray(fc.string(), { minLength: 1 }).map((values) => ({ enum: values, default: values.at(-1) })),
       fc.array(fc.integer()).map((value) => ({ type: 'array', items: { type: 'integer' }, default: value })),
     );
-    always(fc.dictionary(fc.oneof(fc.string(), fc.constant('__proto__')), field), (properties) => {
+    await always(fc.dictionary(fc.oneof(fc.string(), fc.constant('__proto__')), field), (properties) => {
       const defaults = Object.entries(properties).map(([name, schema]) => [name, schema.default]);
       expect(Object.entries(new SchemaForm({ properties }).submit())).toEqual(defaults);
     });
   });
 
-  test('can be made and submitted for any schema', () => {
+  test('can be made and submitted for any schema', async () => {
     const keyword = fc.constantFrom('type', 'enum', 'const', 'items', 'anyOf', 'oneOf', 'allOf', '$ref', 'default', 'title', 'format', 'minimum');
     const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom('string', 'array', 'number', 'boolean', '#/properties/field'));
-    always(fc.dictionary(keyword, value), (field) => {
+    await always(fc.dictionary(keyword, value), (field) => {
       const form = new SchemaForm({ properties: { field } });
       expect(form.submit() === null).toBe(form.error(0) !== undefined);
     });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { flushSync, mount, unmount } from 'svelte';
 import { describe, expect, test } from 'vitest';
 import { always } from '../test-support.js';
@@ -62,14 +62,14 @@ describe('what is drawn', () => {
     expect([paragraph.textContent === text, paragraph.childElementCount]).toEqual([true, 0]);
   });
 
-  test('no input gives an element or attribute that could load or run anything', () => {
+  test('no input gives an element or attribute that could load or run anything', async () => {
     const pieces = [
       ...['<img src=x onerror=x()>', '<script>', '</script>', '<style>*{}</style>', '<iframe src=//a>', '<a href=//a>', '<form>', '<svg onload=x()>'],
       ...['![a](http://a/b)', '![a](data:image/svg+xml;base64,AA)', '[a](javascript:x)', '[a](http://a "t")', '<http://a>', '[a]: http://a', '![a]'],
       ...['\n', '\n\n', '`', '```', '*', '> ', '- ', '# ', '|a|\n|-|\n|', '&lt;', '"', '<!--', '<br>'],
     ];
     const tags = 'p div span h2 h3 h4 h5 h6 strong em del code pre blockquote ul ol li table thead tbody tr th td br hr button svg rect path';
-    always(joined(pieces, ''), (text) => {
+    await always(joined(pieces, ''), (text) => {
       for (const element of draw(text).querySelectorAll('*')) {
         expect(tags.split(' ')).toContain(element.localName);
         expect(element.getAttributeNames().filter((name) => /^(on|src|href|action)/.test(name))).toEqual([]);
@@ -81,9 +81,9 @@ describe('what is drawn', () => {
 describe('a stream', () => {
   const shape = (tokens) => tokens.filter(({ type }) => type !== 'space').map(({ type, raw }) => [type, raw.trim()]);
 
-  test('gives the blocks of the whole text, however it is cut', () => {
+  test('gives the blocks of the whole text, however it is cut', async () => {
     const lines = ['', '', 'words', '# head', '- item', '  more', '1. one', '> quote', '```', '    code', '| a |', '|---|', '---', '===', 'crlf\r'];
-    always(joined(lines, '\n'), fc.integer({ min: 1, max: 9 }), (body, step) => {
+    await always(joined(lines, '\n'), fc.integer({ min: 1, max: 9 }), (body, step) => {
       const text = `${body}\n\n# End`;
       const stream = new StreamParser();
       for (let end = 0; end < text.length; end += step) stream.parse(text.slice(0, end));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { always } from '../test-support.js';
 import { parse } from './blocks';
@@ -30,9 +30,9 @@ test('a formula is MathML, with no link, picture, id or macro', () => {
   expect(mathsOf('a \\tag{1} \\label{composer} \\ref{composer}', true).querySelector('[id], [href]')).toBeNull();
 });
 
-test('colouring keeps every character of the code', () => {
+test('colouring keeps every character of the code', async () => {
   const code = fc.array(fc.constantFrom('if', ' ', '\n', '"', '<b>', '&amp;', '/*', '`', '${', '中', '\\')).map((pieces) => pieces.join(''));
-  always(code, fc.constantFrom('js', 'html', 'python', 'sh'), (source, language) => {
+  await always(code, fc.constantFrom('js', 'html', 'python', 'sh'), (source, language) => {
     expect(highlight(source, language).map(({ text }) => text).join('')).toBe(source);
   });
   expect(highlight('if', 'no-such-language')).toEqual([]);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { always } from '../test-support.js';
 import { confine, intersection, Layer, placements, resize, visibleViews } from './geometry';
@@ -35,24 +35,24 @@ test('a slot scrolls under the header of its frame', () => {
   expect(placements([slotAt(-100, { ceiling: 86 })], [])[0].clip).toEqual(rect(0, 86, 800, 564));
 });
 
-test('wherever a menu meets what shows of a surface, there is a hole', () => {
-  always(offset.map((y) => slotAt(y / 4)), fc.record({ x: fc.nat(700), y: fc.nat(700), width: length, height: length }), (slot, menu) => {
+test('wherever a menu meets what shows of a surface, there is a hole', async () => {
+  await always(offset.map((y) => slotAt(y / 4)), fc.record({ x: fc.nat(700), y: fc.nat(700), width: length, height: length }), (slot, menu) => {
     const shown = intersection(slot.rect, slot.clip);
     const overlap = shown && intersection(shown, menu);
     expect(placements([slot], [{ layer: Layer.top, rect: menu }])[0]?.holes.map((hole) => hole.rect) ?? []).toEqual(overlap ? [menu] : []);
   });
 });
 
-test('a floating frame stays in its area, and is left alone once there', () => {
-  always(anyRect, anySize, (wanted, area) => {
+test('a floating frame stays in its area, and is left alone once there', async () => {
+  await always(anyRect, anySize, (wanted, area) => {
     const confined = confine(wanted, area);
     expect(isInside(confined, area)).toBe(true);
     expect(confine(confined, area)).toEqual(confined);
   });
 });
 
-test('resizing keeps the far corner still and the frame in its area', () => {
-  always(anyRect, anySize, fc.constantFrom('left', 'right'), fc.record({ x: offset, y: offset }), (wanted, area, corner, by) => {
+test('resizing keeps the far corner still and the frame in its area', async () => {
+  await always(anyRect, anySize, fc.constantFrom('left', 'right'), fc.record({ x: offset, y: offset }), (wanted, area, corner, by) => {
     const from = confine(wanted, area);
     const to = resize(from, corner, by, { width: 300, height: 200 }, area);
     const fixed = ({ x, y, width }) => [corner === 'left' ? x + width : x, y];
