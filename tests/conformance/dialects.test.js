@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { createUIResource } from '@mcp-ui/server';
 import { listen, until } from '../support/index.js';
+import { examplesOf } from '../support/manual.js';
 import { chooseFromMenu, closeView, openStage, text } from './stage.js';
 
 const SKYBRIDGE = 'text/html+skybridge';
@@ -155,8 +156,7 @@ test('other SDKs and dialects', async (t) => {
   }
 
   await t.test('V-10: no SDK, as in the example of the manual', async () => {
-    const manual = readFileSync(new URL('../../docs/writing-apps.md', import.meta.url), 'utf8');
-    const { scope } = await open('Hello', { page: /```html\n(.*?)```/s.exec(manual)[1] });
+    const { scope } = await open('Hello', { page: examplesOf('docs/writing-apps.md', 'html')[0] });
     await scope.waitForText('Two pears');
     await untilHeight(scope, (height) => height === 60);
     await assertNoNotice();

@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import { call, listen, until, viewPage } from '../support/index.js';
+import { examplesOf } from '../support/manual.js';
 import { openStage } from './stage.js';
 
-const ORIGIN = 'vitrine-view://app';
+const ORIGIN = examplesOf('docs/writing-apps.md', 'http')[0].replace('Access-Control-Allow-Origin:', '').trim();
 const FILES = {
   '/script': ['text/javascript', ''],
   '/style': ['text/css', 'p {}'],

@@ -4,11 +4,11 @@ import { appendFileSync, existsSync, readFileSync, renameSync, symlinkSync, writ
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { launch, until } from '../support/index.js';
+import { argumentsOf, examplesOf } from '../support/manual.js';
 import { repository } from '../support/workspace.js';
 
 const guide = readFileSync(join(repository, 'docs/first-app.md'), 'utf8');
-const blocks = (language) => [...guide.matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'gm'))].map(([, code]) => code);
-const argumentsOf = (command) => [...command.matchAll(/'([^']*)'|\S+/g)].map(([word, quoted]) => quoted ?? word).slice(1);
+const blocks = (language) => examplesOf('docs/first-app.md', language);
 
 test('the guide leads from an empty folder to a tested app', async (t) => {
   const app = await launch(t, { start: false });

@@ -1,5 +1,7 @@
 //! An export holds the whole chat, and what was said stays text in it.
 
+use std::collections::BTreeSet;
+
 use pulldown_cmark::{Event, Parser, Tag};
 use serde_json::{Value, json};
 use vitrine_host::api::{ExportFormat, Scope};
@@ -19,6 +21,17 @@ async fn both_formats_hold_messages_calls_and_results() {
     let json: Value =
         serde_json::from_str(&rig.host.chat_as(chat, ExportFormat::Json).unwrap()).unwrap();
     assert_eq!(json["entries"][2]["content"]["content"][0]["text"], "buy ran");
+
+    let manual = include_str!("../../../../../docs/chats.md");
+    let example = manual.split("```").find_map(|block| block.strip_prefix("jsonc")).unwrap();
+    let example: Value = serde_json::from_str(example).unwrap();
+    for part in ["", "/entries/0"] {
+        let keys = |export: &Value| -> BTreeSet<String> {
+            export.pointer(part).unwrap().as_object().unwrap().keys().cloned().collect()
+        };
+        assert_eq!(keys(&json), keys(&example));
+    }
+    assert_eq!(json["version"], example["version"]);
 }
 
 #[tokio::test]

@@ -1,5 +1,7 @@
 //! The manual and the schema say what the code does.
 
+use std::{fs, path::Path};
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -15,17 +17,22 @@ fn every_example_loads_without_a_warning_and_fits_the_schema() {
     let first_run = Scratch::empty();
     first_run.file.create_if_missing().unwrap();
     let uncommented = first_run.text().replace("// \"", "\"");
-    let blocks = MANUAL.split("```jsonc").skip(1).map(|block| block.split("```").next().unwrap());
-    let examples: Vec<&str> = blocks.chain([uncommented.as_str()]).collect();
-    assert!(examples.len() > 2);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
+    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.chain([root.join("README.md")]).filter(|it| it.extension().unwrap() == "md");
+    let manual: String = pages.map(|page| fs::read_to_string(page).unwrap()).collect();
+    let blocks = manual.split("```json").skip(1).map(|block| block.split("```").next().unwrap());
+    let examples: Vec<&str> = blocks
+        .map(|block| block.trim_start_matches('c'))
+        .filter(|block| block.contains("\"mcpServers\":") || block.contains("\"providers\":"))
+        .chain([uncommented.as_str()])
+        .collect();
+    assert!(examples.len() > 6);
     let validator = jsonschema::validator_for(&schema()).unwrap();
     for example in examples {
         let settings = load(example);
-        assert!(
-            !settings.servers.is_empty() && settings.warnings.is_empty(),
-            "{:?}",
-            settings.warnings
-        );
+        assert!(settings.servers.len() + settings.providers.len() > 0, "{example}");
+        assert!(settings.warnings.is_empty(), "{:?}", settings.warnings);
         let value: Value =
             jsonc_parser::parse_to_serde_value(example, &Default::default()).unwrap();
         validator.validate(&value).unwrap();
