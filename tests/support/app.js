@@ -119,7 +119,17 @@ class App extends Scope {
     // Weston's kiosk shell cannot close a window. The app shuts down in the same way on this signal.
     if (this.env.WAYLAND_DISPLAY) this.#process.kill('SIGTERM');
     else await this.press('alt+F4');
+    return this.exited();
+  }
+
+  exited() {
     return inTime('the app to quit', this.#process.exited);
+  }
+
+  /** A message box that shows in place of the window. */
+  waitForAlert(pattern) {
+    const roots = async () => (await this.#running().windows()).map((node) => ({ node, included: true }));
+    return new Scope(roots, this.#input).waitForText(pattern);
   }
 
   async kill() {
