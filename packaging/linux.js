@@ -6,6 +6,7 @@ import { outputOf } from './tools.js';
 /** The engine of Safari 17, for which the frontend is built. */
 const OLDEST_WEBKIT = '2.42';
 const PROGRAMS = ['bubblewrap', 'xdg-dbus-proxy', 'xdg-utils'];
+const compression = { type: 'xz', level: 6 };
 const desktopTemplate = join(import.meta.dirname, 'vitrine.desktop');
 
 function debianLibraries(binary, stage) {
@@ -38,7 +39,7 @@ export function linuxConfig({ binary, licence, notices, stage }) {
     desktopTemplate,
     depends: [...rpmLibraries(binary), ...PROGRAMS],
     recommends: ['ca-certificates'],
-    compression: { type: 'xz', level: 6 },
+    compression,
     files: {
       ...files,
       '/usr/share/zsh/site-functions/_vitrine': completions('zsh'),
@@ -50,6 +51,7 @@ export function linuxConfig({ binary, licence, notices, stage }) {
   const deb = existsSync('/etc/debian_version') && {
     desktopTemplate,
     section: 'net',
+    compression,
     depends: [...debianLibraries(binary, stage), ...PROGRAMS],
     recommends: ['ca-certificates'],
     files: {

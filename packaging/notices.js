@@ -8,7 +8,7 @@ const LICENCE_FILE = /^(licen[cs]e|copying|copyright|notice|unlicense)(?!.*\.(rs
 const NOT_LINKED = /(^|[\\/])(tests?|examples|benches)([\\/]|$)/;
 const RULE = '-'.repeat(79);
 
-/** These come inside others, whose files do not name them. */
+/** No manifest names these. */
 const EMBEDDED = [
   {
     name: 'The Rust standard library',
@@ -22,6 +22,13 @@ const EMBEDDED = [
     licence: 'public domain',
     source: 'https://sqlite.org',
     texts: ['The authors of SQLite have dedicated it to the public domain.'],
+  },
+  {
+    name: "Tauri's GStreamer plug-in, which its bundler adds on Linux",
+    licence: 'Apache-2.0 OR MIT',
+    source: 'https://github.com/tauri-apps/tauri',
+    authors: ['Tauri Apps Contributors', 'the gstreamer-rs and gtk-rs developers'],
+    texts: [],
   },
   {
     name: 'core-js, in pdfjs-dist',

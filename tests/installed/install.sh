@@ -2,17 +2,13 @@
 
 test_user=vitrine-test-$$
 
-# The deb's own tests, and these: a first launch with an empty home, and the main job.
+# A first launch with an empty home, and the main job.
 installed_tests=(tests/e2e/shell-demo.test.js tests/e2e/main-job.test.js)
 
 # as_new_user BINARY TEST...
 as_new_user() {
-  local status=0
   as_root useradd --no-create-home --home-dir "$scratch/home" "$test_user" || return
-  as_root unshare --mount bash tests/installed/without-checkout "$test_user" "$scratch" "$(node -p process.execPath)" "$@" ||
-    status=$?
-  as_root userdel "$test_user"
-  return $status
+  as_root unshare --mount bash tests/installed/without-checkout "$test_user" "$scratch" "$(node -p process.execPath)" "$@"
 }
 
 # Whatever ends the run, it leaves no user, package or scratch folder.
