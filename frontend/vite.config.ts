@@ -1,10 +1,17 @@
 /// <reference types="vitest/config" />
 import { svelte } from '@sveltejs/vite-plugin-svelte';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
+
+/** The font's own licence field forbids commercial use. Maths.svelte does without it. */
+const withoutTemmlFont: Plugin = {
+  name: 'without-temml-font',
+  enforce: 'pre',
+  transform: { filter: { id: /Temml-Local\.css/ }, handler: (css) => css.replace(/@font-face\s*{[^}]*}/, '') },
+};
 
 export default defineConfig({
   base: './',
-  plugins: [svelte()],
+  plugins: [svelte(), withoutTemmlFont],
   build: {
     outDir: 'dist/shell',
     emptyOutDir: true,

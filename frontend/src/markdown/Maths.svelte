@@ -45,4 +45,14 @@
   .maths :global(math) {
     font-family: 'STIX Two Math', math;
   }
+
+  /* In place of Temml's own font, which is not bundled. */
+  .maths :global(:is(.mathscr, .tml-prime)) {
+    font-family: inherit;
+  }
+
+  /* This font's prime is already small and raised. */
+  .maths :global(.tml-prime) {
+    transform: translateY(0.35em) scale(1.3);
+  }
 </style>
