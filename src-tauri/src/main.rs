@@ -10,8 +10,7 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     let arguments = cli::Arguments::parse();
-    let level = std::env::var("VITRINE_LOG").ok().and_then(|level| level.parse().ok());
-    cli::start_log(level.unwrap_or(tracing::Level::WARN));
+    vitrine_host::log::start();
     match arguments.run() {
         Ok(cli::Status::Well) => ExitCode::SUCCESS,
         Ok(cli::Status::Fault) => ExitCode::from(1),

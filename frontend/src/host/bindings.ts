@@ -1,5 +1,7 @@
 // Generated from src-tauri/crates/host/src/api by `UPDATE_BINDINGS=1 cargo test --workspace --test host bindings`.
 
+export type About = { version: string, engine: string, settingsFile: string, dataFolder: string, logFile: string, };
+
 export type Activity = { "type": "idle" } | { "type": "waitingForServers", servers: Array<string>, } | { "type": "working" } | { "type": "summarising" };
 
 export type Answer = { allow: boolean, scope: Scope, 
@@ -111,7 +113,7 @@ name: string, ticked: boolean, };
 
 export type ChoiceKind = "origin" | "localOrigin" | "permission" | "tool" | "readOnlyTool";
 
-export type Command = { "command": "announce", } | { "command": "set_environment", environment: Environment, } | { "command": "expect_view", } | { "command": "open_chat", chat: number, } | { "command": "rename_chat", chat: number, title: string, } | { "command": "pin_chat", chat: number, pinned: boolean, } | { "command": "set_chat_options", chat: number, options: ChatOptions, } | { "command": "delete_chat", chat: number, } | { "command": "undelete_chat", chat: number, } | { "command": "search", query: string, } | { "command": "draft", chat: number | null, } | { "command": "set_draft", chat: number | null, text: string, } | { "command": "instructions", } | { "command": "set_instructions", text: string, } | { "command": "export_chat", chat: number, format: ExportFormat, } | { "command": "back_up", } | { "command": "choose_backup", } | { "command": "restore_backup", path: string, } | { "command": "send", chat: number | null, message: Outgoing, } | { "command": "send_prompt", chat: number | null, server: string, name: string, arguments: { [key in string]: string }, options: ChatOptions | null, } | { "command": "retry", chat: number, } | { "command": "regenerate", chat: number, entry: number, } | { "command": "switch_branch", chat: number, first: number, } | { "command": "stop", chat: number, } | { "command": "run_tool", chat: number | null, server: string, tool: string, arguments: JsonValue, } | { "command": "content", entry: number, } | { "command": "resolve_outcome", entry: number, resolution: Resolution, } | { "command": "open_link", url: string, } | { "command": "answer", question: number, answer: Answer, } | { "command": "show_views", views: Array<number>, } | { "command": "act_on_view", view: number, action: ViewAction, } | { "command": "snapshot", view: number, } | { "command": "edit_settings", edit: Edit, } | { "command": "accept_edit", key: string, } | { "command": "open_settings_file", } | { "command": "list_models", provider: string, } | { "command": "variables_set", names: Array<string>, } | { "command": "find_local_providers", } | { "command": "host_files", } | { "command": "preview_import", source: ImportSource, } | { "command": "act_on_server", server: string, action: ServerAction, } | { "command": "server_log", server: string, } | { "command": "complete", server: string, target: Completing, argument: string, arguments: { [key in string]: string }, } | { "command": "inspect", on: boolean, } | { "command": "traffic", after: number, } | { "command": "traffic_detail", id: number, } | { "command": "export_traffic", ids: Array<number>, } | { "command": "resend", chat: number | null, id: number, arguments: JsonValue, } | { "command": "inspect_view", view: number, } | { "command": "withhold", view: number, capabilities: Array<Capability>, } | { "command": "open_devtools", view: number, } | { "command": "grants", } | { "command": "revoke", grants: Array<number>, } | { "command": "audit", search: string, before: number | null, };
+export type Command = { "command": "announce", } | { "command": "set_environment", environment: Environment, } | { "command": "expect_view", } | { "command": "open_chat", chat: number, } | { "command": "rename_chat", chat: number, title: string, } | { "command": "pin_chat", chat: number, pinned: boolean, } | { "command": "set_chat_options", chat: number, options: ChatOptions, } | { "command": "delete_chat", chat: number, } | { "command": "undelete_chat", chat: number, } | { "command": "extend_undo", chat: number, } | { "command": "search", query: string, } | { "command": "draft", chat: number | null, } | { "command": "set_draft", chat: number | null, text: string, } | { "command": "draft_attachments", chat: number | null, } | { "command": "set_draft_attachments", chat: number | null, attachments: DraftAttachments, } | { "command": "instructions", } | { "command": "set_instructions", text: string, } | { "command": "export_chat", chat: number, format: ExportFormat, } | { "command": "back_up", } | { "command": "choose_backup", } | { "command": "restore_backup", path: string, } | { "command": "dismiss_damage", } | { "command": "send", chat: number | null, message: Outgoing, } | { "command": "send_prompt", chat: number | null, server: string, name: string, arguments: { [key in string]: string }, options: ChatOptions | null, } | { "command": "retry", chat: number, } | { "command": "regenerate", chat: number, entry: number, } | { "command": "switch_branch", chat: number, first: number, } | { "command": "stop", chat: number, } | { "command": "run_tool", chat: number | null, server: string, tool: string, arguments: JsonValue, } | { "command": "content", entry: number, } | { "command": "save_content", entry: number, index: number, } | { "command": "resolve_outcome", entry: number, resolution: Resolution, } | { "command": "open_link", url: string, } | { "command": "answer", question: number, answer: Answer, } | { "command": "extend_questions", } | { "command": "show_views", views: Array<number>, } | { "command": "act_on_view", view: number, action: ViewAction, } | { "command": "snapshot", view: number, } | { "command": "edit_settings", edit: Edit, } | { "command": "accept_edit", key: string, } | { "command": "open_settings_file", } | { "command": "list_models", provider: string, } | { "command": "variables_set", names: Array<string>, } | { "command": "find_local_providers", } | { "command": "host_files", } | { "command": "preview_import", source: ImportSource, } | { "command": "act_on_server", server: string, action: ServerAction, } | { "command": "server_log", server: string, } | { "command": "complete", server: string, target: Completing, argument: string, arguments: { [key in string]: string }, } | { "command": "inspect", on: boolean, } | { "command": "traffic", after: number, } | { "command": "traffic_detail", id: number, } | { "command": "export_traffic", ids: Array<number>, } | { "command": "resend", chat: number | null, id: number, arguments: JsonValue, } | { "command": "inspect_view", view: number, } | { "command": "withhold", view: number, capabilities: Array<Capability>, } | { "command": "open_devtools", view: number, } | { "command": "about", } | { "command": "diagnostics", } | { "command": "grants", } | { "command": "revoke", grants: Array<number>, } | { "command": "audit", search: string, before: number | null, };
 
 /**
  * Whose argument is being completed.
@@ -129,6 +131,15 @@ export type ContactOutcome = "connected" | "blocked" | "failed";
 export type CspField = "connectDomains" | "resourceDomains" | "frameDomains" | "baseUriDomains";
 
 /**
+ * The store was damaged, and a new one has taken its place.
+ */
+export type Damage = { 
+/**
+ * Where the damaged one is kept.
+ */
+folder: string, cause: string, chatsSaved: number, };
+
+/**
  * An entry of `_meta.ui.csp` or `_meta.ui.permissions`.
  */
 export type Declared = { list: string, entry: string, standing: Standing, 
@@ -143,6 +154,11 @@ reason: string | null, };
 export type DesktopCommand = { "command": "notify", text: string, action: string, } | { "command": "withdrawNotification" } | { "command": "pasteFiles" } | { "command": "quit" };
 
 export type DisplayMode = "inline" | "fullscreen" | "pip";
+
+/**
+ * Stored as JSON.
+ */
+export type DraftAttachments = { resources: Array<NamedResource>, files: Array<File>, };
 
 /**
  * Has no `Debug`, as it carries secrets as they were typed.
@@ -308,6 +324,8 @@ attachments: Array<string>, };
 
 export type MessageSource = { "type": "user" } | { "type": "view", server: string, tool: string, } | { "type": "prompt", server: string, name: string, };
 
+export type NamedResource = { server: string, uri: string, name: string, };
+
 export type NamedValue = { name: string, value: string, 
 /**
  * Goes to the keychain, unless it is a `${...}` reference.
@@ -406,7 +424,7 @@ export type Rect = { x: number, y: number, width: number, height: number, };
 /**
  * The reply to each command.
  */
-export type Replies = { announce: null, set_environment: null, expect_view: null, open_chat: null, rename_chat: null, pin_chat: null, set_chat_options: null, delete_chat: null, undelete_chat: null, search: Array<Hit>, draft: string, set_draft: null, instructions: string, set_instructions: null, export_chat: string | null, back_up: string | null, choose_backup: string | null, restore_backup: number, send: number, send_prompt: number, retry: null, regenerate: null, switch_branch: null, stop: null, run_tool: number, content: Array<JsonValue>, resolve_outcome: null, open_link: null, answer: null, show_views: null, act_on_view: null, snapshot: string | null, edit_settings: null, accept_edit: null, open_settings_file: null, list_models: Array<string>, variables_set: Array<string>, find_local_providers: Array<LocalProvider>, host_files: Array<HostFile>, preview_import: Array<ImportedServer>, act_on_server: null, server_log: Array<LogLine>, complete: Array<string>, inspect: null, traffic: Array<Traffic>, traffic_detail: TrafficDetail, export_traffic: null, resend: number, inspect_view: Inspection, withhold: null, open_devtools: null, grants: Array<Grant>, revoke: null, audit: Array<AuditRecord>, };
+export type Replies = { announce: null, set_environment: null, expect_view: null, open_chat: null, rename_chat: null, pin_chat: null, set_chat_options: null, delete_chat: null, undelete_chat: null, extend_undo: null, search: Array<Hit>, draft: string, set_draft: null, draft_attachments: DraftAttachments, set_draft_attachments: null, instructions: string, set_instructions: null, export_chat: string | null, back_up: string | null, choose_backup: string | null, restore_backup: number, dismiss_damage: null, send: number, send_prompt: number, retry: null, regenerate: null, switch_branch: null, stop: null, run_tool: number, content: Array<JsonValue>, save_content: string | null, resolve_outcome: null, open_link: null, answer: null, extend_questions: null, show_views: null, act_on_view: null, snapshot: string | null, edit_settings: null, accept_edit: null, open_settings_file: null, list_models: Array<string>, variables_set: Array<string>, find_local_providers: Array<LocalProvider>, host_files: Array<HostFile>, preview_import: Array<ImportedServer>, act_on_server: null, server_log: Array<LogLine>, complete: Array<string>, inspect: null, traffic: Array<Traffic>, traffic_detail: TrafficDetail, export_traffic: null, resend: number, inspect_view: Inspection, withhold: null, open_devtools: null, about: About, diagnostics: string, grants: Array<Grant>, revoke: null, audit: Array<AuditRecord>, };
 
 /**
  * One response of the model. The calls that it made follow as entries of their own.
@@ -479,7 +497,7 @@ held: Array<HeldEdit>,
 /**
  * Why web processes run outside the system's sandbox, if they do.
  */
-sandboxProblem: string | null, };
+sandboxProblem: string | null, damage: Damage | null, };
 
 export type Standing = "declared" | "granted" | "refused" | "dropped";
 

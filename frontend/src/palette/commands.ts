@@ -1,9 +1,10 @@
 /** Everything that the palette can do. */
 
-import { Archive, ArchiveRestore, ChevronRight, Cpu, Settings, SlidersHorizontal, SunMoon } from 'lucide';
+import { Archive, ArchiveRestore, ChevronRight, ClipboardCopy, Cpu, Settings, SlidersHorizontal, SunMoon } from 'lucide';
 import type { Option } from '../controls/Options.svelte';
 import { t } from '../i18n';
 import { apps, chooseModel, openApp } from '../state/actions';
+import { copyDiagnostics } from '../state/diagnostics';
 import { backUp, chatActions, currentChat, restoreBackup } from '../state/library';
 import { openSettings } from '../state/navigation';
 import { preferences } from '../state/preferences.svelte';
@@ -22,6 +23,7 @@ export function commands(): Option[] {
     { name: t('instructions.title'), icon: Settings, choose: () => openSettings('chats') },
     { name: t('backup.create'), icon: Archive, choose: () => attempt(backUp()) },
     { name: t('backup.restore'), icon: ArchiveRestore, choose: () => attempt(restoreBackup()) },
+    { name: t('diagnostics.copy'), icon: ClipboardCopy, choose: () => attempt(copyDiagnostics()) },
     ...SETTINGS_SECTIONS.map((section) => ({
       name: t('palette.ofSettings', { section: t(`settings.${section}`) }),
       icon: Settings,

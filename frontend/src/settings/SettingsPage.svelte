@@ -2,6 +2,7 @@
   import { t } from '../i18n';
   import { mirror } from '../state/mirror.svelte';
   import { screen, SETTINGS_SECTIONS } from '../state/screen.svelte';
+  import AboutSettings from './AboutSettings.svelte';
   import AppearanceSettings from './AppearanceSettings.svelte';
   import AuditLog from './AuditLog.svelte';
   import ChatSettings from './ChatSettings.svelte';
@@ -35,8 +36,10 @@
         <PermissionSettings setup={mirror.setup} />
       {:else if screen.settings === 'audit'}
         <AuditLog />
-      {:else}
+      {:else if screen.settings === 'appearance'}
         <AppearanceSettings />
+      {:else}
+        <AboutSettings />
       {/if}
     </div>
   </div>

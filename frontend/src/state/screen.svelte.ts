@@ -5,7 +5,7 @@ import { MediaQuery } from 'svelte/reactivity';
 import type { Chat, Prompt, Provider, Resource, Tool } from '../host/bindings';
 import { problemOf } from '../host/door';
 
-export const SETTINGS_SECTIONS = ['servers', 'models', 'chats', 'permissions', 'audit', 'appearance'] as const;
+export const SETTINGS_SECTIONS = ['servers', 'models', 'chats', 'permissions', 'audit', 'appearance', 'about'] as const;
 export type SettingsSection = (typeof SETTINGS_SECTIONS)[number];
 
 export interface MenuItem {

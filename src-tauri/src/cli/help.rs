@@ -43,6 +43,13 @@ Examples:
   vitrine audit
   vitrine audit --json";
 
+pub const DIAGNOSTICS: &str = "\
+Examples:
+  vitrine diagnostics
+  vitrine diagnostics > report.txt
+
+It starts each server, as `check` does, and sends the report nowhere.";
+
 pub const DEMO_SERVER: &str = "\
 Examples:
   vitrine demo-server

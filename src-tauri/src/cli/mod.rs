@@ -4,6 +4,7 @@ mod ask;
 mod audit;
 mod check;
 mod completions;
+mod diagnostics;
 mod help;
 mod import;
 mod questions;
@@ -14,8 +15,7 @@ use std::{io, path::PathBuf};
 use anyhow::{Context, ensure};
 use clap::{Parser, Subcommand, ValueHint};
 use serde_json::Value;
-use tracing_subscriber::{filter::Targets, prelude::*};
-use vitrine_host::Opening;
+use vitrine_host::{Opening, log};
 use vitrine_settings::{Keychain, Paths, SettingsFile};
 
 const EVERY_COMMAND: &str = "Options of every command";
@@ -75,6 +75,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Print what a bug report needs, with no secrets and nothing of your chats
+    #[command(after_help = help::DIAGNOSTICS)]
+    Diagnostics,
     /// Serve the demo over stdio. With --data-dir it keeps its orders and bookings
     #[command(after_help = help::DEMO_SERVER)]
     DemoServer,
@@ -99,7 +102,10 @@ impl Status {
 
 impl Arguments {
     pub fn run(mut self) -> anyhow::Result<Status> {
-        let Some(command) = self.command.take() else { return self.open_window() };
+        let Some(command) = self.command.take() else {
+            // Started from a menu, it has no terminal to say why.
+            return self.open_window().inspect_err(|error| log::error(&format!("{error:#}")));
+        };
         ensure!(
             self.prompt.is_none() && self.open.is_none(),
             "--prompt and --open are for the window, and do not go with a command"
@@ -112,6 +118,10 @@ impl Arguments {
             Command::Test(arguments) => test::run(self.paths(is_default)?, arguments),
             Command::Import { file } => import::run(&settings_file(&self.paths(false)?), file),
             Command::Audit { json } => audit::run(&self.paths(false)?, json),
+            Command::Diagnostics => {
+                // It reports settings that cannot be made, as it does those that cannot be read.
+                block_on(diagnostics::run(self.paths(is_default).or_else(|_| self.paths(false))?))
+            }
             Command::Completions { shell } => completions::run(shell),
             Command::DemoServer => {
                 let state = self.data_dir.map(|folder| folder.join("demo"));
@@ -136,6 +146,7 @@ impl Arguments {
 
     fn paths(&self, create_settings: bool) -> anyhow::Result<Paths> {
         let paths = Paths::resolve(self.config.clone(), self.data_dir.clone())?;
+        log::keep_in(&paths.data_dir);
         if create_settings {
             settings_file(&paths).create_if_missing()?;
         }
@@ -173,15 +184,6 @@ fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<
     // A read of the terminal never ends by itself.
     runtime.shutdown_background();
     outcome
-}
-
-/// Only our own crates: what libraries log can hold headers and tokens.
-pub fn start_log(level: tracing::Level) {
-    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr);
-    tracing_subscriber::registry()
-        .with(lines)
-        .with(Targets::new().with_target("vitrine", level))
-        .init();
 }
 
 /// Text from a server or a model must not steer the terminal.

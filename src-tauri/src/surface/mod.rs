@@ -91,7 +91,21 @@ impl Desktop for NativeDesktop {
         self.ask(|reply| Request::ChoosePath(None, reply))
     }
 
+    fn engine_version(&self) -> String {
+        engine_version()
+    }
+
     fn sandbox_problem(&self) -> Option<String> {
         self.sandbox_problem.clone()
     }
+}
+
+/// Needs no display.
+pub fn engine_version() -> String {
+    let name = cfg_select! {
+        target_os = "linux" => "WebKitGTK",
+        windows => "WebView2",
+        _ => "WebKit",
+    };
+    format!("{name} {}", wry::webview_version().unwrap_or_else(|error| format!("({error})")))
 }

@@ -247,7 +247,7 @@ export async function tour(t, { name, language = 'en', locale = LOCALES[language
   await click(say('servers.pasteInstead'));
   await shows(say('import.blockHint'));
   await dialog('import');
-  const sections = { models: 'providers.title', chats: 'backup.title', permissions: 'grants.revoke', audit: 'audit.verdict', appearance: 'shortcut.title' };
+  const sections = { models: 'providers.title', chats: 'backup.title', permissions: 'grants.revoke', audit: 'audit.verdict', appearance: 'shortcut.title', about: 'about.dataFolder' };
   for (const [section, sign] of Object.entries(sections)) {
     await click(say(`settings.${section}`));
     await shows(say(sign));

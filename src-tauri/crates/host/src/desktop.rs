@@ -28,6 +28,8 @@ pub trait Desktop: Send + Sync {
     fn choose_save_path(&self, file_name: String) -> BoxFuture<'static, Option<PathBuf>>;
     /// The same for a file that exists.
     fn choose_open_path(&self) -> BoxFuture<'static, Option<PathBuf>>;
+    /// The web engine's name and version.
+    fn engine_version(&self) -> String;
     /// Why web processes run outside the system's sandbox, if they do.
     fn sandbox_problem(&self) -> Option<String>;
 }

@@ -5,10 +5,15 @@ mod chat;
 mod config;
 mod content;
 pub mod desktop;
+pub mod diagnostics;
 mod error;
 mod gate;
 mod inspector;
+pub mod log;
+mod opener;
 mod rate;
+mod resource_file;
+mod redaction;
 mod sampling;
 mod servers;
 pub mod store;
@@ -27,7 +32,7 @@ use tokio::runtime::Handle;
 use vitrine_servers::Servers;
 use vitrine_settings::{Keychain, Paths, SettingsFile};
 
-use crate::{api::Event, desktop::Desktop, store::Store};
+use crate::{api::Event, desktop::Desktop, opener::launch, store::Store};
 pub use crate::{
     error::{Error, Result},
     inspector::{Tested, Testing},
@@ -56,6 +61,17 @@ pub enum Mode {
     Test(Arc<Testing>),
 }
 
+impl Mode {
+    fn purpose(&self) -> &'static str {
+        match self {
+            Self::Window(_) => "with its window",
+            Self::Check => "to check the servers",
+            Self::Terminal { .. } => "for a turn in the terminal",
+            Self::Test(_) => "to test a view",
+        }
+    }
+}
+
 /// What the command line wants done once the window is open.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub enum Opening {
@@ -74,6 +90,7 @@ pub enum Opening {
 pub struct Host(Arc<Parts>);
 
 pub struct Parts {
+    paths: Paths,
     mode: Mode,
     events: EventSink,
     runtime: Handle,
@@ -106,6 +123,7 @@ impl Host {
         let window_lock = has_window.then(|| store::lock_window(&paths.data_dir)).transpose()?;
         let open = if matches!(mode, Mode::Test(_)) { Store::open_scratch } else { Store::open };
         let store = open(&paths.data_dir, events.clone())?;
+        tracing::info!("Vitrine {} started {}", diagnostics::VERSION, mode.purpose());
         let keychain = Keychain::new(&paths.data_dir);
         let server_options = vitrine_servers::Options {
             views: !matches!(mode, Mode::Terminal { .. }),
@@ -114,11 +132,15 @@ impl Host {
             keychain: keychain.clone(),
         };
         let host = Self(Arc::new_cyclic(|parts| Parts {
+            paths: paths.clone(),
             mode,
             events,
             runtime: Handle::current(),
             store,
-            config: config::Config::new(SettingsFile::new(paths.config_file, keychain)),
+            config: config::Config::new(
+                SettingsFile::new(paths.config_file, keychain),
+                &paths.data_dir,
+            ),
             servers: Servers::new(server_options, Arc::new(WeakHost(parts.clone()))),
             catalogue: Default::default(),
             gate: Default::default(),
@@ -164,6 +186,7 @@ impl Host {
         }
         self.servers.shutdown().await;
         self.hold_last_edits().await;
+        tracing::info!("Vitrine has shut down");
     }
 
     pub async fn announce(&self) -> Result<()> {
@@ -191,6 +214,7 @@ impl Host {
             .inspect_err(|error| {
                 // Work can end just after the user has deleted what it was for.
                 if !matches!(error, Error::Gone(_)) {
+                    tracing::info!("{}", log::of_error(error));
                     self.emit(Event::Problem { message: error.to_string() });
                 }
             })
@@ -209,12 +233,6 @@ impl WeakHost {
     fn upgrade(&self) -> Option<Host> {
         self.0.upgrade().map(Host)
     }
-}
-
-/// Hands a URL or a file to the program that the user has for it.
-fn launch(target: impl AsRef<std::ffi::OsStr>) -> Result<()> {
-    let what = target.as_ref().to_string_lossy().into_owned();
-    open::that_detached(target).map_err(|cause| Error::Launch { what, cause })
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

@@ -5,7 +5,7 @@ use std::{error::Error, time::Duration};
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
-use crate::provider::Provider;
+use crate::{provider::Provider, wire::Wire};
 
 const MAX_DETAIL_CHARACTERS: usize = 500;
 
@@ -38,6 +38,30 @@ pub enum ModelError {
     CutShort { provider: String },
     #[error("The reply from \"{provider}\" cannot be read: {reason}.")]
     Unreadable { provider: String, reason: &'static str },
+}
+
+impl ModelError {
+    /// For the log. A provider's own text can quote the request.
+    pub fn without_detail(&self) -> Self {
+        use ModelError::*;
+        let mut error = self.clone();
+        match &mut error {
+            BadKey { detail, .. }
+            | UnknownModel { detail, .. }
+            | RateLimited { detail, .. }
+            | Overloaded { detail, .. }
+            | ContextFull { detail, .. }
+            | Refused { detail, .. }
+            | Failed { detail, .. } => *detail = "(its own words are left out)".into(),
+            Settings { .. }
+            | NothingToSend
+            | Unreachable { .. }
+            | WrongAddress { .. }
+            | CutShort { .. }
+            | Unreadable { .. } => {}
+        }
+        error
+    }
 }
 
 /// What went wrong in one attempt, before it is put into words.
@@ -96,6 +120,10 @@ impl Failure {
             // OpenRouter also answers 404 when no host of a model meets the request.
             (404, _) if !report.says(&["no endpoints found"]) => {
                 ModelError::WrongAddress { provider, address }
+            }
+            _ if report.is_context_full() && source.wire == Wire::Ollama => {
+                let detail = format!("{detail}. Raise the context length in Ollama's settings.");
+                ModelError::ContextFull { provider, detail }
             }
             _ if report.is_context_full() => ModelError::ContextFull { provider, detail },
             _ if report.is_rate_limit() => ModelError::RateLimited { provider, detail },

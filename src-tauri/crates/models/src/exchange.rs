@@ -86,6 +86,7 @@ impl Exchange {
         result
             .map_err(|failure| failure.explain(&self.model.provider, Some(&self.model.name)))
             .inspect_err(|error| {
+                tracing::info!("{}", error.without_detail());
                 self.tap.iter().for_each(|tap| tap(Wired::Failure(&error.to_string())))
             })
     }

@@ -44,10 +44,14 @@ async fn keep_connected(slot: &Arc<Slot>, run: &CancellationToken) {
     let remote = matches!(slot.server().settings.transport, Ok(Transport::Remote(_)));
     let mut backoff = Backoff::new();
     let mut failed_starts = 0;
+    let (name, mut logged) = (&slot.name, None);
+    tracing::info!("The server {name} is starting");
     loop {
         let mut lasted = Duration::ZERO;
         let failure = match handshake::connect(slot, run).await {
             Ok(connection) => {
+                tracing::info!("The server {name} is connected");
+                logged = None;
                 let since = Instant::now();
                 let failure = serve(&connection, run, &mut failed_starts).await;
                 lasted = since.elapsed();
@@ -56,6 +60,10 @@ async fn keep_connected(slot: &Arc<Slot>, run: &CancellationToken) {
             Err(failure) => failure,
         };
         let reason = slot.log.redact(&failure.reason);
+        // One that stays out of reach is tried again for ever.
+        if logged.replace(reason.clone()).as_ref() != Some(&reason) {
+            tracing::info!("The server {name} failed. {reason}");
+        }
         if failure.cause == Cause::SignIn {
             let status = ServerStatus::NeedsSignIn { reason };
             return slot.publish_disconnected(run, status, Link::Down);

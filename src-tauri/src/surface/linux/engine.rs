@@ -52,7 +52,7 @@ pub unsafe fn prepare() -> anyhow::Result<Option<String>> {
 }
 
 /// WebKit aborts the whole app if it is told to use a sandbox that cannot start, so try one first.
-fn probe_sandbox() -> Result<(), String> {
+pub fn probe_sandbox() -> Result<(), String> {
     let missing = |program| format!("{program} is not installed");
     let bubblewrap = which::which("bwrap").map_err(|_| missing("bubblewrap"))?;
     which::which("xdg-dbus-proxy").map_err(|_| missing("xdg-dbus-proxy"))?;

@@ -1,5 +1,6 @@
 //! Surfaces on GTK 3 and WebKitGTK.
 
+mod alert;
 mod appearance;
 mod channel;
 mod clipboard;
@@ -17,7 +18,8 @@ mod snapshot;
 mod stage;
 mod surface;
 
+pub use alert::{alert, choose};
 pub use clipboard::{Pasted, read_clipboard};
-pub use engine::prepare;
+pub use engine::{prepare, probe_sandbox};
 pub use presence::{Notice, bring_forward, follow_size, notify};
 pub use stage::{attach, obey};

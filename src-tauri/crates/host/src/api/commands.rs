@@ -10,9 +10,9 @@ use vitrine_servers::LogLine;
 use vitrine_settings::{Edit, HostFile, ImportSource, ImportedServer};
 
 use super::{
-    Answer, AuditRecord, ChatId, ChatOptions, Completing, EntryId, ExportFormat, Grant, Hit,
-    Inspection, LocalProvider, Outgoing, QuestionId, Resolution, ServerAction, Traffic,
-    TrafficDetail, TrafficId, ViewAction, ViewId,
+    About, Answer, AuditRecord, ChatId, ChatOptions, Completing, DraftAttachments, EntryId,
+    ExportFormat, Grant, Hit, Inspection, LocalProvider, Outgoing, QuestionId, Resolution,
+    ServerAction, Traffic, TrafficDetail, TrafficId, ViewAction, ViewId,
 };
 use crate::{Error, Host};
 
@@ -84,11 +84,16 @@ commands! {
     /// It can be undone for ten seconds, or until the app ends.
     delete_chat(chat: ChatId) -> ();
     undelete_chat(chat: ChatId) -> ();
+    /// Starts those ten seconds again.
+    extend_undo(chat: ChatId) -> ();
     /// The latest 50 messages and replies, of all chats, that hold every word.
     search(query: String) -> Vec<Hit>;
     /// With no chat, what is typed for a new one. Sending clears it.
     draft(chat: Option<ChatId>) -> String;
     set_draft(chat: Option<ChatId>, text: String) -> ();
+    /// Apart from the text, as they are large and seldom change.
+    draft_attachments(chat: Option<ChatId>) -> DraftAttachments;
+    set_draft_attachments(chat: Option<ChatId>, attachments: DraftAttachments) -> ();
     /// What the user wants the model to know in every chat.
     instructions() -> String;
     set_instructions(text: String) -> ();
@@ -99,6 +104,7 @@ commands! {
     choose_backup() -> Option<String>;
     /// Replies with the number of chats that were added.
     restore_backup(path: String) -> usize;
+    dismiss_damage() -> ();
     /// With no chat, starts one. Replies once the message is stored.
     send(chat: Option<ChatId>, message: Outgoing) -> ChatId;
     /// `options` are for a chat that it starts.
@@ -113,11 +119,15 @@ commands! {
     run_tool(chat: Option<ChatId>, server: String, tool: String, arguments: Value) -> ChatId;
     /// The MCP content blocks of a call's result, or of a message's attachments.
     content(entry: EntryId) -> Vec<Value>;
+    /// Shows a save dialog for one of those blocks, and replies with the file's path unless the user cancels.
+    save_content(entry: EntryId, index: usize) -> Option<String>;
     resolve_outcome(entry: EntryId, resolution: Resolution) -> ();
     /// Opens a link that the user clicked in the transcript.
     open_link(url: String) -> ();
 
     answer(question: QuestionId, answer: Answer) -> ();
+    /// Every open question gets its full time again.
+    extend_questions() -> ();
 
     /// The views on screen now, in any position. These wake; the others may sleep.
     show_views(views: Vec<ViewId>) -> ();
@@ -152,6 +162,10 @@ commands! {
     /// Reloads the view without these, for as long as the recording lasts.
     withhold(view: ViewId, capabilities: Vec<Capability>) -> ();
     open_devtools(view: ViewId) -> ();
+
+    about() -> About;
+    /// Text for a bug report, with no secret and nothing of any chat.
+    diagnostics() -> String;
 
     grants() -> Vec<Grant>;
     revoke(grants: Vec<i64>) -> ();

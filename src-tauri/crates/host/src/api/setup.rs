@@ -6,6 +6,16 @@ use ts_rs::TS;
 use vitrine_servers::ServerStatus;
 use vitrine_settings::ProviderKind;
 
+/// The store was damaged, and a new one has taken its place.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Damage {
+    /// Where the damaged one is kept.
+    pub folder: String,
+    pub cause: String,
+    pub chats_saved: usize,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Setup {
@@ -22,6 +32,7 @@ pub struct Setup {
     pub held: Vec<HeldEdit>,
     /// Why web processes run outside the system's sandbox, if they do.
     pub sandbox_problem: Option<String>,
+    pub damage: Option<Damage>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -30,6 +41,16 @@ pub struct Provider {
     pub name: String,
     pub kind: ProviderKind,
     pub base_url: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct About {
+    pub version: String,
+    pub engine: String,
+    pub settings_file: String,
+    pub data_folder: String,
+    pub log_file: String,
 }
 
 /// A model server that answered on this computer.

@@ -1,9 +1,14 @@
 //! The settings and the policy in force, kept in step with their files.
 
 mod commands;
+mod exposure;
 mod holds;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
 
 use parking_lot::{Mutex, RwLock};
 use tokio_util::sync::CancellationToken;
@@ -11,7 +16,10 @@ use vitrine_models::Model;
 use vitrine_policy::Policy;
 use vitrine_settings::{PolicyChoice, ProviderSettings, Settings, SettingsFile, Watcher, masked};
 
-use self::holds::{Author, Holds};
+use self::{
+    exposure::Exposure,
+    holds::{Author, Holds},
+};
 use crate::{
     Error, Host, Mode, Result,
     api::{AuditKind, Event, GrantKind, HeldEdit, HeldKind, Provider, Setup},
@@ -21,6 +29,7 @@ use crate::{
 
 pub struct Config {
     file: SettingsFile,
+    pub exposure: Exposure,
     in_force: RwLock<Arc<InForce>>,
     loaded: CancellationToken,
     /// Held for the whole of a reload, so that an older reading never replaces a newer.
@@ -67,7 +76,7 @@ impl InForce {
 }
 
 impl Config {
-    pub fn new(file: SettingsFile) -> Self {
+    pub fn new(file: SettingsFile, data_dir: &Path) -> Self {
         let policy = read_policy(&PolicyChoice::Strict).expect("the shipped policies parse");
         let nothing = InForce {
             settings: Settings::default(),
@@ -76,6 +85,7 @@ impl Config {
             error: None,
         };
         Self {
+            exposure: Exposure::new(data_dir, file.path()),
             file,
             in_force: RwLock::new(Arc::new(nothing)),
             loaded: CancellationToken::new(),
@@ -151,6 +161,7 @@ impl Host {
             policy: in_force.policy.name().into(),
             held: in_force.held.clone(),
             sandbox_problem: self.desktop().and_then(|desktop| desktop.sandbox_problem()),
+            damage: self.store.read(|tx| tx.damage()).ok().flatten(),
         }
     }
 
@@ -182,6 +193,7 @@ impl Host {
 
     fn reload_and_follow(&self, author: Author, following: &mut Following) {
         if let Err(error) = self.reload(author, following) {
+            tracing::info!("The settings cannot be used: {error}");
             Arc::make_mut(&mut self.config.in_force.write()).error = Some(error.to_string());
             self.config.loaded.cancel();
             self.announce_setup();
@@ -224,6 +236,7 @@ impl Host {
 
     fn read_files(&self, following: &mut Following) -> Result<(Settings, Policy)> {
         let settings = self.config.file.load()?;
+        crate::log::hide_secrets_of(&settings);
         following.policy_file = match &settings.policy {
             PolicyChoice::File(path) => Some(path.clone()),
             _ => None,
@@ -238,8 +251,10 @@ impl Host {
             author => author,
         };
         let key = format!("holds:{}", self.config.file.path().display());
+        let read_at = SystemTime::now();
         let files = self.read_files(following);
-        if files.is_err() && following.has_loaded {
+        let is_tools_edit = !following.has_loaded && self.may_be_a_tools_edit(&files, following);
+        if files.is_err() && (following.has_loaded || is_tools_edit) {
             self.store.write(|tx| {
                 let mut holds: Holds = tx.note(&key)?.unwrap_or_default();
                 holds.has_unread_edit = true;
@@ -248,9 +263,10 @@ impl Host {
         }
         let (settings, policy) = files?;
         following.has_loaded = true;
-        self.store.write(|tx| {
+        let in_force = self.store.write(|tx| {
             let before: Holds = tx.note(&key)?.unwrap_or_default();
             let mut holds = before.clone();
+            holds.has_unread_edit |= is_tools_edit;
             let held = holds.review(&settings, &policy, &author);
             if holds != before {
                 tx.set_note(&key, &holds)?;
@@ -260,6 +276,20 @@ impl Host {
             }
             let policy = Arc::new(holds.policy()?.unwrap_or(policy));
             Ok(InForce { settings, policy, held, error: None })
-        })
+        })?;
+        self.config.exposure.forget_until(read_at);
+        Ok(in_force)
+    }
+
+    fn may_be_a_tools_edit(
+        &self,
+        read: &Result<(Settings, Policy)>,
+        following: &Following,
+    ) -> bool {
+        let servers = read.iter().flat_map(|(settings, _)| &settings.servers);
+        let mut files = vec![self.config.file.path()];
+        files.extend(following.policy_file.as_deref());
+        files.extend(servers.filter_map(|server| server.env_file.as_deref()));
+        self.config.exposure.covers(&files)
     }
 }

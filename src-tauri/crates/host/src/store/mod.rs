@@ -8,23 +8,22 @@ mod backup;
 mod branches;
 mod calls;
 mod chats;
+mod claims;
+mod damage;
 mod entries;
 mod file;
 mod grants;
+mod opening;
 mod recovery;
-mod redaction;
 mod restore;
 mod run;
+mod salvage;
 mod scratch;
 mod search;
 mod storage;
 mod views;
 
-use std::{
-    cell::RefCell,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{cell::RefCell, path::PathBuf, sync::Arc, time::Duration};
 
 use parking_lot::{Mutex, RwLock};
 use rusqlite::{
@@ -33,28 +32,30 @@ use rusqlite::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use self::file::MIGRATIONS;
 pub(crate) use self::{
     audit::Deed,
     calls::Receipt,
+    claims::Claim,
     grants::{GrantKey, Pins, Place},
     run::lock_window,
     views::ViewRecord,
 };
 use self::{
     file::{BUSY_TIMEOUT, FILE_NAME},
-    redaction::Redactor,
     run::Run,
 };
 use crate::{
     EventSink, Result,
     api::{Event, Time},
+    redaction::Redactor,
 };
 
 pub struct Store {
     connection: Mutex<Connection>,
     data_dir: PathBuf,
     events: EventSink,
-    run: Run,
+    run: Arc<Run>,
     redactor: RwLock<Redactor>,
     /// Its chats are not the user's, so the audit log must not point at them.
     is_scratch: bool,
@@ -71,26 +72,6 @@ pub fn now() -> Time {
 }
 
 impl Store {
-    /// Also settles whatever a process that has died left unfinished.
-    pub fn open(data_dir: &Path, events: EventSink) -> Result<Self> {
-        let run = Run::begin(data_dir)?;
-        let path = data_dir.join(FILE_NAME);
-        let opening = run::wait_for_turn(data_dir)?;
-        file::create_private_file(&path)?;
-        let connection = file::connect(&path, &path)?;
-        drop(opening);
-        let store = Self {
-            connection: Mutex::new(connection),
-            data_dir: data_dir.into(),
-            events,
-            run,
-            redactor: RwLock::default(),
-            is_scratch: false,
-        };
-        store.write(|tx| tx.recover().and_then(|()| tx.prune_audit()))?;
-        Ok(store)
-    }
-
     pub fn read<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
         self.using(|connection| self.transact(connection, TransactionBehavior::Deferred, work))
     }
@@ -101,7 +82,7 @@ impl Store {
         let read = || {
             self.transact(&mut file::open_read_only(&path)?, TransactionBehavior::Deferred, work)
         };
-        read().map_err(|error| error.in_store(&path))
+        read().map_err(|error| damage::diagnose(error, &self.data_dir))
     }
 
     /// What it wrote outlasts a crash of the app, though perhaps not one of the machine.
@@ -136,7 +117,7 @@ impl Store {
     }
 
     fn using<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
-        work(&mut self.connection.lock()).map_err(|error| error.in_store(&self.path()))
+        work(&mut self.connection.lock()).map_err(|error| damage::diagnose(error, &self.data_dir))
     }
 
     fn transact_durably<T>(

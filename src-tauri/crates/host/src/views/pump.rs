@@ -198,7 +198,10 @@ impl Pump {
     fn give_up_on_handshake(&mut self) {
         let Some(step) = self.bridge.missing_step() else { return self.watchdog.stop() };
         let finding = self.watchdog.give_up(step);
-        self.bridge.change(|view| view.phase = Phase::Failed { finding });
+        self.bridge.change(|view| {
+            crate::log::view_failed(view, &finding);
+            view.phase = Phase::Failed { finding };
+        });
         self.bridge.host.let_others_sleep();
     }
 
@@ -234,7 +237,7 @@ impl Pump {
         bridge.change(|view| view.modes = modes);
         if mode == present.mode() {
             bridge.set_position(present);
-        } else if bridge.is_resumed() {
+        } else if bridge.is_resumed() || bridge.manners.is_invited {
             bridge.host.move_view(bridge.id, mode.into());
         } else {
             // It cannot be shown inline, and scrolling past it must not fill the window.

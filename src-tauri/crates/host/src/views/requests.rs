@@ -53,7 +53,7 @@ impl Default for InFlight {
 impl From<Error> for rpc::Error {
     fn from(error: Error) -> Self {
         // The cause can name paths and addresses, which are no business of a view's.
-        tracing::warn!("a view's request failed: {error}");
+        tracing::warn!("a view's request failed: {}", crate::log::of_error(&error));
         Self::new(rpc::INTERNAL_ERROR, "The host could not do that.")
     }
 }

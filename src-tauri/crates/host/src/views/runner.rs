@@ -29,6 +29,8 @@ struct Start {
     view: View,
     fresh: Option<Arc<Source>>,
     by_user: bool,
+    /// The user reloaded it while it could act.
+    stays_resumed: bool,
 }
 
 impl From<Error> for Finding {
@@ -39,13 +41,17 @@ impl From<Error> for Finding {
 
 impl Host {
     pub(super) fn start_runner(&self, slot: &mut Slot, by_user: bool) {
+        self.start_run(slot, by_user, false);
+    }
+
+    fn start_run(&self, slot: &mut Slot, by_user: bool, stays_resumed: bool) {
         let (sender, mut wishes) = watch::channel(Wish::Run);
         slot.wish = Some(sender);
         let view = &mut slot.view;
         view.phase = Phase::Loading;
         (view.notices, view.contacts, view.offers_local_code) = (Vec::new(), Vec::new(), false);
         let (host, id) = (self.clone(), view.id);
-        let start = Start { view: view.clone(), fresh: slot.fresh.clone(), by_user };
+        let start = Start { view: view.clone(), fresh: slot.fresh.clone(), by_user, stays_resumed };
         self.runtime.spawn(async move {
             let prepared = tokio::select! {
                 biased;
@@ -67,13 +73,16 @@ impl Host {
         let (is_visible, is_closing) = (registry.visible.contains(&id), registry.is_closing);
         let Some(slot) = registry.slots.get_mut(&id) else { return };
         let wish = slot.wish.take().map_or(Wish::Sleep, |wish| wish.borrow().clone());
-        slot.bridge = None;
+        let was_resumed = slot.bridge.take().is_some_and(|bridge| bridge.is_resumed());
         let view = &mut slot.view;
         (view.surface, view.unresponsive, view.unsaved, view.held_calls) = (None, false, false, 0);
         let reload = if let Wish::Reload { by_user } = wish { Some(by_user) } else { None };
         view.phase = match (wish, outcome) {
             (Wish::Close, _) => Phase::Closed,
-            (Wish::Fail(finding), _) | (Wish::Run, Err(finding)) => Phase::Failed { finding },
+            (Wish::Fail(finding), _) | (Wish::Run, Err(finding)) => {
+                crate::log::view_failed(view, &finding);
+                Phase::Failed { finding }
+            }
             (Wish::Reload { .. } | Wish::Sleep | Wish::Run, _) => Phase::Asleep,
         };
         if view.phase != Phase::Asleep {
@@ -84,13 +93,15 @@ impl Host {
         }
         // It may have come back on screen as it fell asleep.
         if !is_closing && (reload.is_some() || (is_visible && slot.can_wake())) {
-            self.start_runner(slot, reload == Some(true));
+            let by_user = reload == Some(true);
+            self.start_run(slot, by_user, by_user && was_resumed);
         }
         self.publish(slot, true);
     }
 
     /// Everything up to the moment when the view's code runs.
-    async fn prepare(&self, Start { view, fresh, by_user }: Start) -> Result<Pump, Finding> {
+    async fn prepare(&self, start: Start) -> Result<Pump, Finding> {
+        let Start { view, fresh, by_user, stays_resumed } = start;
         let id = view.id;
         self.config.loaded().await;
         let rules = self.watch_rules();
@@ -114,7 +125,7 @@ impl Host {
             self.keep_document(id, &fetched)?;
         }
 
-        let manners = Arc::new(Manners::default());
+        let manners = Arc::new(Manners::new(by_user));
         let place = Place { chat: Some(view.chat), instance: Some(id) };
         let party = Party {
             manners: Some(manners.clone()),
@@ -134,7 +145,8 @@ impl Host {
         let environment = environment.ok_or(Error::Gone("window"))?;
 
         let is_revived = fresh.is_none();
-        if !is_revived || by_user {
+        // Whoever reloads an old view wants to see it, and has not asked for what its script does.
+        if !is_revived || stays_resumed || self.testing().is_some() {
             manners.resumed.cancel();
         }
         let preferred = meta.preferred_mode.filter(|_| !is_revived);

@@ -1,4 +1,4 @@
-//! What the audit log keeps of a value: no secrets, and a bounded size.
+//! What the audit log and the log keep of a value: no secrets, and a bounded size.
 
 use serde_json::{Map, Value};
 use vitrine_settings::{masked, names_credential};
@@ -18,6 +18,10 @@ pub struct Redactor {
 impl Redactor {
     pub fn new(secrets: Vec<String>) -> Self {
         Self { secrets }
+    }
+
+    pub fn secrets(&self) -> &[String] {
+        &self.secrets
     }
 
     pub fn text(&self, text: &str) -> String {
