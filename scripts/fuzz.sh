@@ -20,15 +20,17 @@ fuzz() {
 }
 
 # The sanitizers need a nightly compiler. Libraries that see `cfg(fuzzing)` may skip checks.
-cargo_fuzz() {
-  cargo fuzz "$1" --fuzz-dir tests/fuzz --target-dir "$target/fuzz" --features libfuzzer-sys \
+cargo_fuzz() (
+  # Cargo finds the profile in .cargo from the working folder.
+  cd tests/fuzz
+  cargo fuzz "$1" --fuzz-dir . --target-dir "$target/fuzz" --features libfuzzer-sys \
     --dev --sanitizer none --no-cfg-fuzzing fuzz "${@:2}"
-}
+)
 
 # What libFuzzer finds goes to the first folder, and the next run goes on from there.
 fuzz_one() {
   local corpus=$target/fuzz/corpus/$1
   mkdir -p "$corpus"
-  VITRINE_FUZZ=$1 cargo_fuzz run "$corpus" "tests/fuzz/seeds/$1" -- -max_total_time="$2" -timeout=10 \
+  VITRINE_FUZZ=$1 cargo_fuzz run "$corpus" "seeds/$1" -- -max_total_time="$2" -timeout=10 \
     -verbosity=0 -print_final_stats=1 -artifact_prefix="$target/fuzz/$1-"
 }

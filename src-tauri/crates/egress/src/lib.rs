@@ -16,3 +16,9 @@ pub use guard::Guard;
 pub use network::Network;
 pub use observer::{Contact, Observer, Outcome};
 pub use rules::MAX_CONNECTIONS;
+
+/// The two halves of serving a connection, for the fuzzer, which opens no socket.
+#[doc(hidden)]
+pub mod fuzzing {
+    pub use crate::{rules::Rules, socks::read_request};
+}

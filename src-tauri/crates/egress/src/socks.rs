@@ -4,10 +4,7 @@
 
 use std::{io, net::IpAddr};
 
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
-};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::destination::Destination;
 
@@ -19,6 +16,9 @@ const IPV4: u8 = 1;
 const NAME: u8 = 3;
 const IPV6: u8 = 4;
 
+pub trait Client: AsyncRead + AsyncWrite + Unpin {}
+impl<Stream: AsyncRead + AsyncWrite + Unpin> Client for Stream {}
+
 #[derive(Clone, Copy)]
 pub enum Reply {
     Connected = 0,
@@ -28,7 +28,7 @@ pub enum Reply {
 }
 
 /// Greets the client and reads its request, and not one byte that follows it.
-pub async fn read_request(client: &mut TcpStream) -> io::Result<Destination> {
+pub async fn read_request(client: &mut impl Client) -> io::Result<Destination> {
     if client.read_u8().await? != VERSION {
         return Err(io::Error::other("not a SOCKS5 greeting"));
     }
@@ -55,17 +55,17 @@ pub async fn read_request(client: &mut TcpStream) -> io::Result<Destination> {
     Ok(Destination::new(&host, port))
 }
 
-pub async fn reply(client: &mut TcpStream, reply: Reply) -> io::Result<()> {
+pub async fn reply(client: &mut impl Client, reply: Reply) -> io::Result<()> {
     client.write_all(&[VERSION, reply as u8, 0, IPV4, 0, 0, 0, 0, 0, 0]).await
 }
 
-async fn read_array<const LENGTH: usize>(client: &mut TcpStream) -> io::Result<[u8; LENGTH]> {
+async fn read_array<const LENGTH: usize>(client: &mut impl Client) -> io::Result<[u8; LENGTH]> {
     let mut bytes = [0; LENGTH];
     client.read_exact(&mut bytes).await?;
     Ok(bytes)
 }
 
-async fn read_counted(client: &mut TcpStream) -> io::Result<Vec<u8>> {
+async fn read_counted(client: &mut impl Client) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; client.read_u8().await?.into()];
     client.read_exact(&mut bytes).await?;
     Ok(bytes)

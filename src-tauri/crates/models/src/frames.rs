@@ -46,6 +46,7 @@ pub fn of(response: Response, wire: Wire) -> Result<Frames, Failure> {
     });
     let frames = match wire {
         Wire::Bedrock => binary_events(chunks.boxed()),
+        Wire::Ollama => lines(chunks.boxed()),
         _ => server_sent_events(chunks.boxed()),
     };
     Ok(frames.inspect(move |_| pending.store(0, Relaxed)).boxed())
@@ -54,7 +55,12 @@ pub fn of(response: Response, wire: Wire) -> Result<Frames, Failure> {
 fn server_sent_events(chunks: Chunks) -> Frames {
     // Some endpoints leave out the blank line after their last event.
     let closed = chunks.chain(stream::iter([Ok(Bytes::from_static(b"\n\n"))]));
-    SseStream::from_bytes_stream(closed)
+    // At a bad line the decoder drops the good events that came before it in the same chunk.
+    let lines = closed.map_ok(|chunk| {
+        let lines = chunk.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+        stream::iter(Vec::from_iter(lines.map(|line| Ok::<_, Failure>(chunk.slice_ref(line)))))
+    });
+    SseStream::from_bytes_stream(lines.try_flatten())
         .map_err(|error| match error {
             sse_stream::Error::Body(cause) => {
                 cause.downcast().map_or(Failure::CutShort, |own| *own)
@@ -66,6 +72,24 @@ fn server_sent_events(chunks: Chunks) -> Frames {
             ready(data.as_deref().map(parse).transpose())
         })
         .boxed()
+}
+
+fn lines(chunks: Chunks) -> Frames {
+    let mut line = Vec::new();
+    let closed = chunks.chain(stream::iter([Ok(Bytes::from_static(b"\n"))]));
+    let frames = closed.map_ok(move |chunk| {
+        let mut frames = Vec::new();
+        for piece in chunk.split_inclusive(|byte| *byte == b'\n') {
+            line.extend_from_slice(piece);
+            if line.ends_with(b"\n") {
+                let text = String::from_utf8_lossy(line.trim_ascii());
+                frames.extend((!text.is_empty()).then(|| parse(&text)));
+                line.clear();
+            }
+        }
+        stream::iter(frames)
+    });
+    frames.try_flatten().boxed()
 }
 
 fn binary_events(chunks: Chunks) -> Frames {

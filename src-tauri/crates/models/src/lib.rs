@@ -65,6 +65,24 @@ impl Model {
         exchange::stream(self.clone(), request, Some(tap))
     }
 
+    /// The events of an answer that is already at hand. For the fuzzer, which opens no socket.
+    #[doc(hidden)]
+    pub async fn read_answer(&self, response: reqwest::Response) -> Vec<Result<Event, ModelError>> {
+        let mut items = Vec::new();
+        let read = async {
+            let frames = frames::of(response, self.provider.wire)?;
+            let mut reply = reply::Reply::new(frames, self.clone());
+            while !matches!(items.last(), Some(Ok(Event::End { .. }))) {
+                items.push(Ok(reply.next().await?));
+            }
+            Ok::<_, error::Failure>(())
+        };
+        if let Err(failure) = read.await {
+            items.push(Err(failure.explain(&self.provider, Some(&self.name))));
+        }
+        items
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -8,7 +8,10 @@ use std::{
     time::Duration,
 };
 
-use futures::{StreamExt, stream::BoxStream};
+use futures::{
+    StreamExt, TryStreamExt,
+    stream::{self, BoxStream},
+};
 use reqwest::Response;
 use sse_stream::{Sse, SseStream};
 use tokio::time::timeout;
@@ -56,9 +59,11 @@ pub fn events(response: Response, wire: Arc<Wire>) -> Events {
             wire.close(Failure::oversized());
             return Err(Failure::oversized());
         }
-        Ok(chunk)
+        // At a bad line the decoder drops the good events that came before it in the same chunk.
+        let lines = chunk.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+        Ok(stream::iter(Vec::from_iter(lines.map(|line| Ok::<_, Failure>(chunk.slice_ref(line))))))
     });
-    let events = SseStream::from_bytes_stream(chunks);
+    let events = SseStream::from_bytes_stream(chunks.try_flatten());
     events.inspect(move |_| unparsed.store(0, Relaxed)).boxed()
 }
 

@@ -27,6 +27,14 @@ fn a_restarted_server_gets_a_new_session_and_the_call_runs_once() {
 }
 
 #[test]
+fn an_answer_counts_though_a_stray_line_follows_it_in_the_same_packet() {
+    sandboxed(async {
+        let fixture = Fixture::new(json!({ "http": true, "stray": "no field\n" })).await;
+        fixture.connect().await.call("echo", json!({})).await.unwrap();
+    });
+}
+
+#[test]
 fn a_server_that_comes_up_late_is_found_without_a_request() {
     sandboxed(async {
         let mut fixture = Fixture::new(json!({ "http": true })).await;
