@@ -22,6 +22,12 @@
       <Button compact label={t('settings.openFile')} onclick={() => attempt(host('open_settings_file'))} />
     </Notice>
   {/if}
+  {#if setup?.damage}
+    {const { folder, cause, chatsSaved } = $derived(setup.damage)}
+    <Notice tone="danger" text={t('banner.damage', { folder, count: chatsSaved })} detail={cause}>
+      <IconButton icon={X} label={t('common.dismiss')} onclick={() => attempt(host('dismiss_damage'))} />
+    </Notice>
+  {/if}
   {#each setup?.held ?? [] as edit (edit.key)}<HeldEdit {edit} />{/each}
   {#if setup?.sandboxProblem && setup.sandboxProblem !== dismissed.value}
     <Notice tone="warning" text={t('sandbox.off')} detail={setup.sandboxProblem}>

@@ -58,17 +58,18 @@
 
   async function send() {
     const [chat, sent] = [mirror.chat, draft];
-    const { text, attachments, files } = sent;
+    const { attachments, files } = sent;
     // The field is free at once. If the message is not taken, it comes back.
-    [sent.text, sent.attachments, sent.files, sending, trigger] = ['', [], [], true, null];
+    [sent.attachments, sent.files, sending, trigger] = [[], [], true, null];
     field.focus();
     try {
-      const message = { text: text.trim(), files, resources: attachments.map(({ server, uri }) => ({ server, uri })) };
-      await enterChat(withOptions(chat, (options) => host('send', { chat, message: { ...message, options } })));
+      const resources = attachments.map(({ server, uri }) => ({ server, uri }));
+      await sent.handOver((text) =>
+        enterChat(withOptions(chat, (options) => host('send', { chat, message: { text: text.trim(), files, resources, options } }))),
+      );
       // What was typed meanwhile follows into the chat that this began.
       if (chat === null && sent !== draft && !draft.text) [draft.text, sent.text] = [sent.text, ''];
     } catch (error) {
-      sent.text = text + sent.text;
       sent.files = [...files, ...sent.files];
       attachments.forEach((attachment) => sent.attach(attachment));
       throw error;

@@ -15,12 +15,19 @@ import { shortcutKeys } from './shortcuts';
 
 let restored = false;
 
+/** The window asks for a start afresh if the page keeps crashing, which its chat may be the cause of. */
+function resume(): void {
+  if (location.search !== '?afresh') return reopenLastChat();
+  openChat(null);
+  screen.toast(t('banner.crashed'));
+}
+
 function receive(event: Event): void {
   mirror.apply(event);
   callForAttention(event);
   switch (event.event) {
     case 'chats':
-      if (!restored) reopenLastChat();
+      if (!restored) resume();
       restored = true;
       break;
     case 'showChat':

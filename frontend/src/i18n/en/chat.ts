@@ -47,6 +47,9 @@ export const chat = {
 
   'banner.settingsError': 'The settings cannot be used as they are on disk. The last good ones stay in force.',
   'banner.questionElsewhere': '{count, plural, one {A confirmation is} other {# confirmations are}} waiting for you.',
+  'banner.damage':
+    'Vitrine’s data was damaged. {count, plural, =0 {No chat could be} one {One chat was} other {# chats were}} carried over. The damaged files are kept in {folder}',
+  'banner.crashed': 'The window crashed several times, so the last chat was left closed.',
   'banner.showQuestion': 'Show',
 
   'chat.transcript': 'Transcript',
@@ -103,6 +106,7 @@ export const chat = {
   'call.result': 'Result from {server}',
   'call.noResult': 'The result has no text.',
   'content.image': 'Image',
+  'content.save': 'Save as…',
   'content.audio': 'Audio',
 
   'composer.label': 'Message',

@@ -47,6 +47,8 @@ export const chat = {
 
   'banner.settingsError': '磁盘上的设置无法使用，目前仍沿用上一份有效设置。',
   'banner.questionElsewhere': '有 {count, number} 项请求等待你确认。',
+  'banner.damage': 'Vitrine 的数据已损坏，已找回 {count, number} 个对话。损坏的文件保存在 {folder}',
+  'banner.crashed': '窗口多次崩溃，因此没有重新打开上一个对话。',
   'banner.showQuestion': '查看',
 
   'chat.transcript': '对话记录',
@@ -103,6 +105,7 @@ export const chat = {
   'call.result': '来自 {server} 的结果',
   'call.noResult': '结果中没有文本。',
   'content.image': '图片',
+  'content.save': '另存为…',
   'content.audio': '音频',
 
   'composer.label': '消息',

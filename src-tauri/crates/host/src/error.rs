@@ -24,6 +24,10 @@ pub enum Error {
     NoSuchProvider(String),
     #[error("This chat is still answering. Wait, or stop it first.")]
     Busy,
+    #[error(
+        "Another Vitrine, such as `vitrine ask`, is answering in this chat. Wait until it ends."
+    )]
+    BusyElsewhere,
     #[error("That {0} no longer exists.")]
     Gone(&'static str),
     /// What the user gave cannot be used, and why.
@@ -37,8 +41,16 @@ pub enum Error {
     Launch { what: String, cause: io::Error },
     #[error("{}: the data cannot be opened: {cause}", path.display())]
     Unopenable { path: PathBuf, cause: String },
-    #[error("{}: the data was written by a newer Vitrine, and is left untouched.", .0.display())]
+    #[error("{}: the data was written by a newer Vitrine, and is left untouched. Update Vitrine to open it.", .0.display())]
     NewerStore(PathBuf),
+    #[error(
+        "{}: the data is damaged ({cause}). Close every Vitrine and start it again: \
+         the file is then kept aside, and the chats that can be read are carried over.",
+        path.display()
+    )]
+    Damaged { path: PathBuf, cause: String },
+    #[error("The disk is full, so {} cannot be written. Free some space and try again.", .0.display())]
+    DiskFull(PathBuf),
     #[error("The data could not be read or saved: {0}")]
     Sql(#[from] rusqlite::Error),
     /// What [`Error::Sql`] becomes as it leaves the store.
@@ -87,12 +99,26 @@ impl Error {
 
     pub(crate) fn in_store(self, path: &Path) -> Self {
         match self {
+            Self::Sql(_) if self.is_disk_full() => Self::DiskFull(path.into()),
             Self::Sql(cause) => Self::Store { path: path.into(), cause: cause.into() },
             other => other,
         }
     }
 
+    pub(crate) fn is_disk_full(&self) -> bool {
+        use rusqlite::ffi::{SQLITE_FULL, SQLITE_IOERR_SHMSIZE};
+        match self {
+            Self::Sql(cause) => cause.sqlite_error().is_some_and(|it| {
+                matches!(it.extended_code.get(), SQLITE_FULL | SQLITE_IOERR_SHMSIZE)
+            }),
+            other => matches!(other, Self::DiskFull(_)),
+        }
+    }
+
     pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::File { path: path.into(), cause }
+        move |cause| match cause.kind() {
+            io::ErrorKind::StorageFull => Self::DiskFull(path.into()),
+            _ => Self::File { path: path.into(), cause },
+        }
     }
 }

@@ -63,6 +63,7 @@ pub struct ServerSettings {
     pub identity: String,
     /// A hash of everything that decides what runs and with which environment or headers.
     pub launch_hash: String,
+    pub env_file: Option<PathBuf>,
     pub disabled: bool,
     pub views: bool,
     pub disabled_tools: Vec<String>,

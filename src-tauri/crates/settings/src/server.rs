@@ -15,6 +15,7 @@ use crate::{
 
 impl ServerEntry {
     pub fn resolve(self, mut scope: Scope) -> ServerSettings {
+        let env_file = self.env_file.as_ref().and_then(|path| scope.path(path).ok());
         let resolved = self.add_variables(&mut scope).and_then(|()| {
             let roots = self.roots.iter().map(|root| scope.path(root));
             let transport = self.transport(&scope)?;
@@ -36,6 +37,7 @@ impl ServerEntry {
             transport,
             roots,
             watch,
+            env_file,
             name: self.name,
             disabled: self.disabled,
             views: self.views,

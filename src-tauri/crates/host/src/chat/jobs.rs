@@ -14,6 +14,7 @@ use crate::{
     Error, Host, Result,
     api::{Activity, ChatId, Event},
     rate::Rate,
+    store::Claim,
 };
 
 /// A view's message can lead to a view that sends another, and each costs a turn.
@@ -62,12 +63,18 @@ pub struct Job {
     pub chat: ChatId,
     pub cancel: CancellationToken,
     is_turn: bool,
+    claim: Option<Claim>,
 }
 
 impl Job {
     /// Whether no call of the user's runs beside this turn.
     pub fn is_alone(&self) -> bool {
         self.host.chats.working.borrow().get(&self.chat).is_none_or(|work| work.calls == 0)
+    }
+
+    fn claimed(mut self) -> Result<Self> {
+        self.claim = self.host.store.claim(self.chat)?;
+        Ok(self)
     }
 
     pub fn show(&self, activity: Activity) {
@@ -83,6 +90,8 @@ impl Job {
 
 impl Drop for Job {
     fn drop(&mut self) {
+        // First, or it could take the next turn's claim with it.
+        self.claim = None;
         self.host.chats.working.send_modify(|working| {
             let Some(work) = working.get_mut(&self.chat) else { return };
             match self.is_turn {
@@ -100,13 +109,13 @@ impl Drop for Job {
 impl Host {
     /// A chat has one turn at a time.
     pub(super) fn begin_turn(&self, chat: ChatId) -> Result<Job> {
-        self.begin(chat, true).ok_or(Error::Busy)
+        self.begin(chat, true).ok_or(Error::Busy)?.claimed()
     }
 
-    pub(super) async fn begin_turn_when_free(&self, chat: ChatId) -> Job {
+    pub(super) async fn begin_turn_when_free(&self, chat: ChatId) -> Result<Job> {
         loop {
             if let Some(job) = self.begin(chat, true) {
-                return job;
+                return job.claimed();
             }
             self.chats.until(|working| working.get(&chat).is_none_or(|work| !work.has_turn)).await;
         }
@@ -157,7 +166,7 @@ impl Host {
             cancel = Some(work.cancel.clone());
             true
         });
-        let job = Job { host: self.clone(), chat, cancel: cancel?, is_turn };
+        let job = Job { host: self.clone(), chat, cancel: cancel?, is_turn, claim: None };
         job.show(Activity::Working);
         Some(job)
     }

@@ -7,19 +7,42 @@ use serde_json::Value;
 use super::messages::{MAX_MESSAGE_BYTES, title_from};
 use crate::{
     Error, Host, Result,
-    api::{ChatId, ChatOptions, EntryId, Hit, Time},
-    blocking, content,
+    api::{ChatId, ChatOptions, DraftAttachments, EntryId, Hit, Time},
+    blocking, content, resource_file,
     store::now,
 };
 
 const TITLE_CHARACTERS: usize = 200;
 const UNDO_TIME: Duration = Duration::from_secs(10);
-const SCRUB_RETRY: Duration = Duration::from_millis(500);
+const RETRY: Duration = Duration::from_millis(500);
 const MAX_INSTRUCTION_BYTES: usize = 20_000;
 pub(super) const INSTRUCTIONS: &str = "instructions";
 
 impl Host {
     pub async fn open_chat(&self, chat: ChatId) -> Result<()> {
+        if self.is_busy_elsewhere(chat) {
+            self.show_again_when_free(chat);
+        }
+        self.show_chat(chat)
+    }
+
+    fn is_busy_elsewhere(&self, chat: ChatId) -> bool {
+        matches!(self.store.check_unclaimed(chat), Err(Error::BusyElsewhere))
+    }
+
+    /// What another process writes sends no events here.
+    fn show_again_when_free(&self, chat: ChatId) {
+        let host = self.downgrade();
+        self.runtime.spawn(async move {
+            while host.upgrade().is_some_and(|host| host.is_busy_elsewhere(chat)) {
+                tokio::time::sleep(RETRY).await;
+            }
+            host.upgrade().inspect(|host| _ = host.report(host.show_chat(chat)));
+        });
+    }
+
+    fn show_chat(&self, chat: ChatId) -> Result<()> {
+        self.report(self.store.recover());
         self.store.read(|tx| tx.chat(chat).and_then(|_| tx.emit_transcript(chat)))?;
         self.announce_views(chat)
     }
@@ -27,6 +50,18 @@ impl Host {
     pub async fn content(&self, entry: EntryId) -> Result<Vec<Value>> {
         let whole: Option<Value> = self.store.read(|tx| tx.content(entry))?;
         Ok(content::blocks_of(&whole.unwrap_or_default()).into_owned())
+    }
+
+    pub async fn save_content(&self, entry: EntryId, index: usize) -> Result<Option<String>> {
+        let blocks = self.content(entry).await?;
+        let resource = resource_file::in_block(blocks.get(index).ok_or(Error::Gone("result"))?);
+        let bytes = resource_file::bytes(&resource).map_err(Error::Unusable)?;
+        let bytes =
+            bytes.ok_or_else(|| Error::Unusable("There is nothing in it to save.".into()))?;
+        let Some(path) = self.choose_save_path(resource_file::name(&resource)).await else {
+            return Ok(None);
+        };
+        resource_file::write(&path, bytes).await.map(|()| Some(path.display().to_string()))
     }
 
     pub async fn rename_chat(&self, chat: ChatId, title: String) -> Result<()> {
@@ -45,6 +80,7 @@ impl Host {
     }
 
     pub async fn delete_chat(&self, chat: ChatId) -> Result<()> {
+        self.store.check_unclaimed(chat)?;
         self.stop(chat).await?;
         self.discard_views(chat, 0).await;
         // A view may have begun a turn as it went.
@@ -56,6 +92,12 @@ impl Host {
 
     pub async fn undelete_chat(&self, chat: ChatId) -> Result<()> {
         self.store.write(|tx| tx.set_deleted(chat, false))
+    }
+
+    pub async fn extend_undo(&self, chat: ChatId) -> Result<()> {
+        self.store.write(|tx| tx.renew_deletion(chat))?;
+        self.purge_later();
+        Ok(())
     }
 
     /// Purges the chats that are deleted now, once that can no longer be undone.
@@ -76,7 +118,7 @@ impl Host {
             let host = self.downgrade();
             self.runtime.spawn(async move {
                 while host.upgrade().is_some_and(|host| is_held_up(&host)) {
-                    tokio::time::sleep(SCRUB_RETRY).await;
+                    tokio::time::sleep(RETRY).await;
                 }
             });
         }
@@ -96,6 +138,20 @@ impl Host {
         self.store.write(|tx| tx.set_draft(chat, &text))
     }
 
+    pub async fn draft_attachments(&self, chat: Option<ChatId>) -> Result<DraftAttachments> {
+        let host = self.clone();
+        blocking(move || host.store.read(|tx| tx.draft_attachments(chat))).await
+    }
+
+    pub async fn set_draft_attachments(
+        &self,
+        chat: Option<ChatId>,
+        attachments: DraftAttachments,
+    ) -> Result<()> {
+        let host = self.clone();
+        blocking(move || host.store.write(|tx| tx.set_draft_attachments(chat, &attachments))).await
+    }
+
     pub async fn instructions(&self) -> Result<String> {
         Ok(self.store.read(|tx| tx.note(INSTRUCTIONS))?.unwrap_or_default())
     }
@@ -110,6 +166,12 @@ impl Host {
         let Some(path) = self.choose_save_path(name).await else { return Ok(None) };
         let host = self.clone();
         blocking(move || host.store.back_up(&path).map(|()| Some(path.display().to_string()))).await
+    }
+
+    pub async fn dismiss_damage(&self) -> Result<()> {
+        self.store.write(|tx| tx.dismiss_damage())?;
+        self.announce_setup();
+        Ok(())
     }
 
     pub async fn choose_backup(&self) -> Result<Option<String>> {

@@ -102,7 +102,7 @@ impl Host {
         source: MessageSource,
         blocks: Vec<Value>,
     ) -> Result<()> {
-        let job = self.begin_turn_when_free(chat).await;
+        let job = self.begin_turn_when_free(chat).await?;
         let (message, attached) = message_of(blocks, source);
         self.store.write_durably(|tx| add_message(tx, Some(chat), message, &attached, None))?;
         self.answer_in(chat, Some(job)).map(drop)

@@ -54,6 +54,7 @@ impl Host {
 
     fn start_call(&self, chat: Option<ChatId>, call: Call, approved: bool) -> Result<ChatId> {
         check_depth(&call.arguments).map_err(Error::Unusable)?;
+        chat.map(|chat| self.store.check_unclaimed(chat)).transpose()?;
         let server = self.servers.get(&call.server);
         let tool = server.and_then(|server| self.catalogue.tools(&server).get(&call.tool));
         let title = tool.and_then(|tool| tool.title()).unwrap_or_else(|| call.tool.clone());

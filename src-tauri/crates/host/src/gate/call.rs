@@ -115,7 +115,7 @@ impl Host {
         };
         on_sent(&call.arguments);
         let started = Instant::now();
-        let outcome = self.deliver(&call, read_only).await;
+        let outcome = self.config.exposure.during(self.deliver(&call, read_only)).await;
         let stored = outcome.as_ref().ok().filter(|_| call.entry.is_some());
         let stored =
             stored.map(|result| serde_json::value::to_raw_value(result).expect("JSON serialises"));

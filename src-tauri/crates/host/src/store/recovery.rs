@@ -1,20 +1,36 @@
 //! Making whole what was left unfinished, by a process that died or by a write that failed.
 
-use super::{Deed, Tx, json};
+use super::{Deed, Store, Tx, json};
 use crate::{
     Result,
     api::{AuditKind, Body, Call, CallState, ChatId, EntryId, ReplyState},
 };
 
+impl Store {
+    /// Another process may have died since this one began, or the disk may have been full then.
+    pub(crate) fn recover(&self) -> Result<()> {
+        match self.read(|tx| tx.dead_runs())?.is_empty() {
+            true => Ok(()),
+            false => self.write(|tx| tx.recover()),
+        }
+    }
+}
+
 impl Tx<'_> {
+    /// Those that left work unfinished.
+    fn dead_runs(&self) -> Result<Vec<String>> {
+        let sql = "SELECT run FROM entries WHERE run IS NOT NULL UNION SELECT run FROM sent_calls";
+        let mut runs: Vec<String> = self.all(sql, [], |row| row.get(0))?;
+        if !runs.is_empty() {
+            let living = self.store.run.living()?;
+            runs.retain(|run| !living.contains(run));
+        }
+        Ok(runs)
+    }
+
     /// Ends the work of processes that have died.
     pub(super) fn recover(&self) -> Result<()> {
-        let living = self.store.run.living()?;
-        let sql = "SELECT run FROM entries WHERE run IS NOT NULL UNION SELECT run FROM sent_calls";
-        for run in self.all(sql, [], |row| row.get::<_, String>(0))? {
-            if living.contains(&run) {
-                continue;
-            }
+        for run in self.dead_runs()? {
             self.end_sent_calls("run = ?", &run, "Vitrine ended before the server answered.")?;
             let sql = "SELECT id FROM entries WHERE run = ?";
             for id in self.all(sql, [run], |row| row.get(0))? {

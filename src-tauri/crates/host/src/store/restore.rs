@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    api::{AuditKind, Event, GrantKind},
+    api::{AuditKind, ChatId, Event, GrantKind},
     text::sha256,
 };
 
@@ -149,17 +149,23 @@ impl Tx<'_> {
     /// Indexes the chats that were added and counts them. Damage shows now, and not at every later turn.
     fn read_added(&self) -> Result<usize> {
         let chats = self.all("SELECT id FROM chat_ids", [], |row| row.get(0))?;
-        for &chat in &chats {
-            self.loaded_tools(chat)?;
-            self.views(chat)?;
-        }
-        for id in self.all("SELECT id FROM entry_ids", [], |row| row.get(0))? {
-            self.index(id, &self.entry(id)?.body)?;
-        }
-        let sql = "SELECT for_model FROM main.contents JOIN entry_ids ON id = entry";
-        self.all(sql, [], |row| json::<Vec<Value>>(row, 0).map(drop))?;
+        chats.iter().try_for_each(|chat| self.read_whole(*chat))?;
         let sql = "SELECT value FROM main.notes WHERE key IN ('instructions', 'draft')";
         self.all(sql, [], |row| json::<String>(row, 0).map(drop))?;
         Ok(chats.len())
+    }
+
+    /// Indexes a chat that came from another file, and fails if any of it cannot be read.
+    pub(super) fn read_whole(&self, chat: ChatId) -> Result<()> {
+        self.loaded_tools(chat)?;
+        self.views(chat)?;
+        for id in
+            self.all("SELECT id FROM main.entries WHERE chat = ?", [chat], |row| row.get(0))?
+        {
+            self.index(id, &self.entry(id)?.body)?;
+        }
+        let sql =
+            "SELECT for_model FROM main.contents JOIN main.entries ON id = entry WHERE chat = ?";
+        self.all(sql, [chat], |row| json::<Vec<Value>>(row, 0).map(drop)).map(drop)
     }
 }

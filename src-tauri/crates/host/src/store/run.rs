@@ -38,8 +38,14 @@ impl Run {
         TempDir::new_in(&parent).map_err(Error::file(parent))
     }
 
-    fn work_folder(&self, id: &str) -> PathBuf {
+    pub fn work_folder(&self, id: &str) -> PathBuf {
         self.folder.with_file_name("work").join(id)
+    }
+
+    pub fn others(&self) -> Result<HashSet<String>> {
+        let mut living = self.living()?;
+        living.remove(&self.id);
+        Ok(living)
     }
 
     /// The ids of the runs that are alive. The files of the others are removed.
@@ -47,7 +53,7 @@ impl Run {
         let mut living = HashSet::new();
         for file in fs::read_dir(&self.folder).map_err(Error::file(&self.folder))?.flatten() {
             let id = file.file_name().to_string_lossy().into_owned();
-            if File::open(file.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            if File::open(file.path()).is_ok_and(|file| file.try_lock_shared().is_ok()) {
                 fs::remove_dir_all(self.work_folder(&id)).ok();
                 fs::remove_file(file.path()).ok();
             } else {
@@ -60,6 +66,7 @@ impl Run {
 
 /// Processes that start together take turns at making and migrating the store.
 pub fn wait_for_turn(data_dir: &Path) -> Result<File> {
+    create_private_folder(data_dir)?;
     let path = data_dir.join("opening.lock");
     File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(Error::file(path))
 }

@@ -17,38 +17,6 @@ fn fail(rig: &Rig, what: &str) {
 }
 
 #[tokio::test]
-async fn a_damaged_store_is_named_with_its_cause_and_left_as_it_is() {
-    let rig = Rig::new(&[]).await;
-    rig.say(None, "Hello").await;
-    let folder = rig.stop().await;
-    folder.sql().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
-    let whole = fs::read(folder.path("data/vitrine.db")).unwrap();
-    let filled = |range: std::ops::Range<usize>, byte| {
-        let mut bytes = whole.clone();
-        bytes[range].fill(byte);
-        bytes
-    };
-    let foreign = rusqlite::Connection::open(folder.path("foreign")).unwrap();
-    foreign.execute_batch("CREATE TABLE recipes (name)").unwrap();
-    for (bytes, cause) in [
-        (b"Somebody's letter, saved under the wrong name.".to_vec(), "not a database"),
-        (whole[..whole.len() / 2].to_vec(), "malformed"),
-        (filled(4096..whole.len(), 0xAA), "malformed"),
-        // These four bytes are the format's version.
-        (filled(60..64, 0), "already exists"),
-        (fs::read(folder.path("foreign")).unwrap(), "another program"),
-    ] {
-        let data = tempfile::TempDir::new().unwrap();
-        let file = data.path().join("vitrine.db");
-        fs::write(&file, &bytes).unwrap();
-        let error = Store::open(data.path(), Arc::new(drop)).err().expect(cause).to_string();
-        let rest = error.strip_prefix(file.to_str().unwrap()).expect(&error);
-        assert!(rest.contains(cause) && rest.len() < 200, "{error}");
-        assert!(fs::read(&file).unwrap() == bytes, "{cause}");
-    }
-}
-
-#[tokio::test]
 async fn damage_that_shows_later_names_the_file_and_spares_other_chats() {
     let rig = Rig::new(&[]).await;
     let (hurt, spared) = (rig.say(None, "One").await, rig.say(None, "Two").await);

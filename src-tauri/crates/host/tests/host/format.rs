@@ -16,15 +16,19 @@ pub fn store_of_version_1(path: &Path) {
     Connection::open(path).unwrap().execute_batch(sql).unwrap();
 }
 
-/// Its server has the command that the grants are bound to.
 pub async fn rig_of_version_1() -> Rig {
+    folder_of_version_1().await.start().await
+}
+
+/// Its server has the command that the grants are bound to.
+pub async fn folder_of_version_1() -> Folder {
     let mut folder = Folder::new(&[tool("buy")]).await;
     let server = &mut folder.settings["mcpServers"]["shop"];
     server["env"] = json!({ "SERVER": server["args"][0], "FOLDER": server["args"][1] });
     server["args"] = json!(["-e", "process.argv[2]=process.env.FOLDER;import(process.env.SERVER)"]);
     fs::create_dir(folder.path("data")).unwrap();
     store_of_version_1(&folder.path("data/vitrine.db"));
-    folder.start().await
+    folder
 }
 
 /// A later release may add fields, and must lose none.
@@ -56,7 +60,7 @@ fn assert_covers(read: impl IntoIterator<Item = impl serde::Serialize>, query: &
     }
 }
 
-async fn assert_chats_are_whole(rig: &Rig) {
+pub async fn assert_chats_are_whole(rig: &Rig) {
     let bodies = |entries: Vec<Entry>| entries.into_iter().map(|entry| entry.body);
     let (entries, branches) = rig.open(1).await;
     assert_covers(bodies(entries), "SELECT body FROM entries WHERE chat = 1 AND shelved IS NULL");

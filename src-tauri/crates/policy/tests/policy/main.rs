@@ -2,6 +2,7 @@
 
 mod addresses;
 mod errors;
+mod format;
 mod properties;
 mod rules;
 mod shipped;

@@ -23,39 +23,50 @@ use super::{GRACE, command::basic_environment};
 
 const LOGIN_SHELL_DEADLINE: Duration = Duration::from_secs(5);
 
-/// Each line of its input lists the process groups that are ours. The input ends when we do,
-/// however that happens, and it ends the groups of the last line.
-const WATCHDOG_SCRIPT: &str = r#"
-trap '' HUP INT TERM
-while read -r line; do owned=$line; done
-[ -n "$owned" ] || exit 0
-kill -s TERM -- $owned
-sleep 1
-kill -s KILL -- $owned
-"#;
+/// In the environment of a server and all that it starts. It is all that links a daemon to them.
+const MARK_VARIABLE: &str = "VITRINE_LAUNCH";
 
-static WATCHDOG: Mutex<Watchdog> = Mutex::new(Watchdog { shell: None, groups: BTreeSet::new() });
+static WATCHDOG: Mutex<Watchdog> = Mutex::new(Watchdog { shell: None, owned: BTreeSet::new() });
 
 struct Watchdog {
     shell: Option<std::process::Child>,
-    groups: BTreeSet<pid_t>,
+    /// Marks, and process groups as `kill` names them.
+    owned: BTreeSet<String>,
 }
 
 impl Watchdog {
-    fn change(edit: impl FnOnce(&mut BTreeSet<pid_t>)) {
+    fn own(name: String) {
         let mut watchdog = WATCHDOG.lock();
-        edit(&mut watchdog.groups);
+        watchdog.owned.insert(name);
+        watchdog.order("");
+    }
+
+    fn disown(name: &str) {
+        let mut watchdog = WATCHDOG.lock();
+        watchdog.owned.remove(name);
+        watchdog.order("");
+    }
+
+    fn end_daemons(mark: &str) {
+        let mut watchdog = WATCHDOG.lock();
+        watchdog.owned.remove(mark);
+        watchdog.order(&format!("end {mark}\n"));
+    }
+
+    fn order(&mut self, first: &str) {
+        let owned: String = self.owned.iter().map(|name| format!(" {name}")).collect();
+        let lines = format!("{first}own{owned}\n");
         // The second try replaces a watchdog that has been killed.
-        if let Err(error) = watchdog.tell().or_else(|_| watchdog.tell()) {
+        if let Err(error) = self.tell(&lines).or_else(|_| self.tell(&lines)) {
             tracing::warn!("servers may outlive a crash, as the watchdog cannot run: {error}");
         }
     }
 
-    fn tell(&mut self) -> io::Result<()> {
+    fn tell(&mut self, lines: &str) -> io::Result<()> {
         let mut shell = match self.shell.take() {
             Some(shell) => shell,
             None => std::process::Command::new("/bin/sh")
-                .args(["-c", WATCHDOG_SCRIPT, "vitrine-watchdog"])
+                .args(["-c", include_str!("watchdog.sh"), "vitrine-watchdog"])
                 .env_clear()
                 .envs(env::var_os("PATH").map(|path| ("PATH", path)))
                 .current_dir("/")
@@ -65,9 +76,8 @@ impl Watchdog {
                 .stderr(Stdio::null())
                 .spawn()?,
         };
-        let line: String = self.groups.iter().map(|id| format!("-{id} ")).collect();
         let input = shell.stdin.as_mut().expect("stdin is piped");
-        if let Err(error) = input.write_all((line + "\n").as_bytes()) {
+        if let Err(error) = input.write_all(lines.as_bytes()) {
             let _ = shell.try_wait();
             return Err(error);
         }
@@ -80,18 +90,25 @@ impl Watchdog {
 pub struct Tree {
     root: pid_t,
     groups: Mutex<BTreeSet<pid_t>>,
+    mark: Option<String>,
 }
 
 impl Tree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-        command.process_group(0).spawn().map(Self::led_by)
+        let id = uuid::Uuid::new_v4().to_string();
+        let mark = format!("{MARK_VARIABLE}={id}");
+        // Before it starts, as we may be killed at any moment.
+        Watchdog::own(mark.clone());
+        let child = command.env(MARK_VARIABLE, id).process_group(0).spawn();
+        let child = child.inspect_err(|_| Watchdog::disown(&mark))?;
+        Ok(Self::led_by(child, Some(mark)))
     }
 
-    fn led_by(child: Child) -> (Child, Self) {
+    fn led_by(child: Child, mark: Option<String>) -> (Child, Self) {
         let root = child.id().expect("not yet waited for") as pid_t;
-        Watchdog::change(|groups| groups.extend([root]));
+        Watchdog::own(name_of(root));
         let groups = Mutex::new([root].into());
-        (child, Self { root, groups })
+        (child, Self { root, groups, mark })
     }
 
     /// Takes in the descendants that lead groups of their own. Only Linux lists them.
@@ -103,7 +120,7 @@ impl Tree {
         while let Some(parent) = parents.pop() {
             for child in children(parent) {
                 if leads_group(child) && groups.insert(child) {
-                    Watchdog::change(|watched| watched.extend([child]));
+                    Watchdog::own(name_of(child));
                 }
                 parents.push(child);
             }
@@ -141,7 +158,7 @@ impl Tree {
             // SAFETY: no memory is involved, and the group is one that our child started.
             let alive = unsafe { libc::killpg(group, signal) } == 0;
             if !alive {
-                Watchdog::change(|watched| watched.retain(|&id| id != group));
+                Watchdog::disown(&name_of(group));
             }
             alive
         });
@@ -151,10 +168,14 @@ impl Tree {
 
 impl Drop for Tree {
     fn drop(&mut self) {
-        if self.signal(SIGKILL) {
-            Watchdog::change(|watched| watched.retain(|id| !self.groups.get_mut().contains(id)));
-        }
+        self.signal(SIGKILL);
+        self.groups.get_mut().iter().for_each(|group| Watchdog::disown(&name_of(*group)));
+        self.mark.iter().for_each(|mark| Watchdog::end_daemons(mark));
     }
+}
+
+fn name_of(group: pid_t) -> String {
+    format!("-{group}")
 }
 
 fn children(parent: pid_t) -> Vec<pid_t> {
@@ -189,7 +210,8 @@ pub async fn login_path() -> Result<OsString, String> {
         })
     };
     let child = command.spawn().map_err(|error| format!("{shell}: {error}"))?;
-    let (mut child, _tree) = Tree::led_by(child);
+    // With no mark: an agent that the profile starts is the user's.
+    let (mut child, _tree) = Tree::led_by(child, None);
     let output = child.stdout.take().expect("stdout is piped");
     let mut lines = BufReader::new(output.take(1024 * 1024)).split(b'\n');
     let path = async {

@@ -7,31 +7,32 @@ use serde_json::Map;
 use crate::support::*;
 
 /// A launcher and its children, none of which heeds the end of input or SIGTERM. One of them
-/// leaves the process group.
+/// leaves the process group, and one its parent too, as a daemon does.
 async fn stubborn() -> Value {
     let server = Fixture::new(json!({})).await.command_line();
     let child = |name| format!("sh -c 'echo $$ > {name}.pid; exec sleep 600' &");
-    let (near, far) = (child("near"), child("far"));
+    let [near, far, daemon] = ["near", "far", "daemon"].map(child);
     shell(&format!(
-        "trap '' TERM; echo $$ > launcher.pid; {near} setsid {far} \
-         until [ -s near.pid -a -s far.pid ]; do sleep 0.02; done; {server}; sleep 600"
+        "trap '' TERM; echo $$ > launcher.pid; {near} setsid {far} (setsid {daemon}); \
+         until [ -s near.pid -a -s far.pid -a -s daemon.pid ]; do sleep 0.02; done; {server}; sleep 600"
     ))
 }
 
+fn lives(name: &str) -> bool {
+    let pid = fs::read_to_string(format!("{name}.pid")).unwrap();
+    let stat = fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
+    stat.is_ok_and(|stat| !stat.contains(") Z "))
+}
+
 fn survivors() -> usize {
-    let lives = |name: &&str| {
-        let pid = fs::read_to_string(format!("{name}.pid")).unwrap();
-        let stat = fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
-        stat.is_ok_and(|stat| !stat.contains(") Z "))
-    };
-    ["launcher", "near", "far"].into_iter().filter(lives).count()
+    ["launcher", "near", "far", "daemon"].into_iter().filter(|name| lives(name)).count()
 }
 
 #[test]
 fn no_process_outlives_a_shutdown() {
     sandboxed(async {
         let app = App::connect(stubborn().await).await;
-        assert_eq!(survivors(), 3);
+        assert_eq!(survivors(), 4);
         app.servers.shutdown().await;
         until("all to end", || survivors() == 0).await;
     });
@@ -49,9 +50,28 @@ fn no_process_outlives_an_application_that_is_killed() {
         let mut again = tokio::process::Command::new(env::current_exe().unwrap());
         let mut victim = again.args(env::args().skip(1)).env(VICTIM, "1").spawn().unwrap();
         until("the server", || Path::new("connected").exists()).await;
-        assert_eq!(survivors(), 3);
+        assert_eq!(survivors(), 4);
         victim.kill().await.unwrap();
         until("all to end", || survivors() == 0).await;
+    });
+}
+
+#[test]
+fn a_daemon_that_can_open_windows_is_spared_as_it_may_be_the_users_browser() {
+    sandboxed(async {
+        let server = Fixture::new(json!({})).await.command_line();
+        let with_daemon = |name: &str, variables: &str| {
+            shell(&format!(
+                "({variables} setsid sh -c 'echo $$ > {name}.pid; exec sleep 600' &); \
+                 until [ -s {name}.pid ]; do sleep 0.02; done; exec {server}"
+            ))
+        };
+        let browser = App::connect(with_daemon("browser", "LD_PRELOAD=libX11.so.6")).await;
+        let plain = App::connect(with_daemon("plain", "trap '' TERM;")).await;
+        browser.servers.shutdown().await;
+        plain.servers.shutdown().await;
+        until("the other to be killed", || !lives("plain")).await;
+        assert!(lives("browser"));
     });
 }
 

@@ -2,6 +2,7 @@
 
 mod editing;
 mod errors;
+mod format;
 mod importing;
 #[cfg(target_os = "linux")]
 mod keychain;
