@@ -22,3 +22,8 @@ fn main() -> ExitCode {
         }
     }
 }
+
+/// Once for the whole program, as it embeds the shell.
+fn tauri_context() -> tauri::Context {
+    tauri::generate_context!()
+}

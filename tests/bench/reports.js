@@ -40,6 +40,7 @@ export function takeReport({ method, params }) {
 
 /** Runs in the view. */
 function timeResult(name) {
+  const startedAt = Date.now();
   let count = 0;
   window.report = (entry) => {
     const params = { name, arguments: entry };
@@ -49,7 +50,8 @@ function timeResult(name) {
     if (data.method !== 'ui/notifications/tool-result') return;
     const resultAt = Date.now();
     // The second frame begins when the first has been drawn.
-    requestAnimationFrame(() => requestAnimationFrame(() => window.report({ resultAt, drawnAt: Date.now() })));
+    const report = () => window.report({ startedAt, resultAt, drawnAt: Date.now() });
+    requestAnimationFrame(() => requestAnimationFrame(report));
   });
 }
 

@@ -14,8 +14,10 @@ async function showView(host, home, server, pause = PAUSE_MS) {
   const reported = reportsFromNow(home);
   const askedAt = Date.now();
   await ask();
-  const [calledAt, resultAt, drawnAt] = await Promise.all(['calledAt', 'resultAt', 'drawnAt'].map((it) => reported(it)));
-  return { reported, toResult: resultAt - calledAt, toDrawn: drawnAt - calledAt, whole: drawnAt - askedAt };
+  const moments = ['calledAt', 'startedAt', 'resultAt', 'drawnAt'].map((field) => reported(field));
+  const [calledAt, startedAt, resultAt, drawnAt] = await Promise.all(moments);
+  const [toStart, toResult, toDrawn] = [startedAt, resultAt, drawnAt].map((at) => at - calledAt);
+  return { reported, toStart, toResult, toDrawn, whole: drawnAt - askedAt };
 }
 
 /** Fills the disk cache, Chromium's profile and the peer's own build cache. */
@@ -51,6 +53,7 @@ export async function measureRound(host, home, figures) {
   add('Small view: tool call to result', 'ms', small.toResult, 1 / 4);
   add('Small view: Enter or click to drawn', 'ms', small.whole);
   add('budget-allocator: tool call to drawn', 'ms', official.toDrawn, 1 / 2);
+  add('Of that, until its first script runs', 'ms', official.toStart);
   add('budget-allocator: Enter or click to drawn', 'ms', official.whole);
   for (const p of [50, 99]) add(`Round trip, 8 bytes, p${p}`, 'ms', percentile(bytes, p), 1 / 4);
   add('Round trip, 8 bytes, mean', 'ms', sum(bytes) / bytes.length);

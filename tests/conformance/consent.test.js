@@ -3,11 +3,13 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { AS_LIBRARY, compile, pkgConfig } from '../support/c-programs.js';
 import { call, listen, until, viewPage } from '../support/index.js';
 import { INVALID_PARAMS, REFUSED, asking, chooseFromMenu, openStage, pending, startChat } from './stage.js';
 
 test('what a view must ask for', async (t) => {
-  const stage = await openStage(t, { policy: { toml: `pin_html = true\n${asking.toml}` } });
+  const devices = await compile(t, join(import.meta.dirname, 'devices.c'), [...AS_LIBRARY, ...(await pkgConfig('--cflags', 'webkit2gtk-4.1'))]);
+  const stage = await openStage(t, { policy: { toml: `pin_html = true\n${asking.toml}` }, env: { LD_PRELOAD: devices } });
   const { app, server, model } = stage;
   const site = await listen(t);
   const body = `
@@ -48,6 +50,8 @@ test('what a view must ask for', async (t) => {
       await until(`${path} to open`, () => app.opened().at(-1) === site.origin + path);
     }
     assert.equal(app.opened().length, 4);
+    assert.match(app.openerEnvironment(), /^HOME=/m);
+    assert.doesNotMatch(app.openerEnvironment(), /^WEBKIT_/m);
     assert.equal(await view.evaluate(() => location.hash), '#end');
     assert.equal(site.connections, 0);
   });
@@ -114,42 +118,98 @@ test('what a view must ask for', async (t) => {
     await started.ended();
   });
 
-  await t.test('V-04: the clipboard and the microphone, undeclared, declared, and declared but refused', async () => {
+  async function assertClipboardHolds(text) {
+    const composer = await app.fill('textbox', 'Message', '');
+    await app.press('ctrl+v', 'period');
+    await composer.waitForText(/\.$/);
+    assert.equal(await composer.text(), `${text}.`);
+    await app.press('ctrl+a', 'BackSpace');
+  }
+
+  await t.test('V-04: each device and the clipboard, undeclared, declared, and declared but refused', async () => {
     const page = {
-      body: '<button>Copy</button>',
+      body: '<button>Try</button>',
       script: () => {
-        const outcome = (attempt) => attempt.then(() => 'worked', ({ name }) => name);
+        const outcome = (attempt) => attempt.catch(({ name, code }) => (name === 'NotAllowedError' || (!name && code === 1) ? 'refused' : name));
+        const capture = (wanted) =>
+          outcome(navigator.mediaDevices.getUserMedia(wanted).then((stream) => stream.getTracks().map((track) => (track.stop(), track.kind)).sort().join()));
         window.tried = new Promise((resolve) => {
           document.querySelector('button').onclick = async () => {
-            const clipboard = await outcome(navigator.clipboard.writeText(`Copied by ${view.host.hostContext.toolInfo.tool.name}`));
-            const capture = (kind) => outcome(navigator.mediaDevices.getUserMedia({ [kind]: true }));
-            resolve({ clipboard, microphone: await capture('audio'), camera: await capture('video') });
+            const text = `Copied by ${view.host.hostContext.toolInfo.tool.name}`;
+            resolve({
+              clipboard: await outcome(navigator.clipboard.writeText(text).then(() => 'written')),
+              microphone: await capture({ audio: true }),
+              camera: await capture({ video: true }),
+              both: await capture({ audio: true, video: true }),
+              place: await outcome(new Promise((...ends) => navigator.geolocation.getCurrentPosition(...ends)).then(({ coords }) => coords.latitude)),
+            });
           };
         });
       },
     };
     async function tryIn(view) {
-      await app.view(view).click('button', 'Copy');
+      await app.view(view).click('button', 'Try');
       return view.evaluate(() => window.tried);
     }
-    const refused = 'NotAllowedError';
-    assert.deepEqual(await tryIn(await stage.show({ page })), { clipboard: refused, microphone: refused, camera: refused });
+    const none = { clipboard: 'refused', microphone: 'refused', camera: 'refused', both: 'refused', place: 'refused' };
+    assert.deepEqual(await tryIn(await stage.show({ page })), none);
 
-    const started = await stage.start({ page, ui: { permissions: { clipboardWrite: {}, microphone: {}, camera: {} } } });
-    await app.click('checkbox', /camera/i);
-    await app.answer('Allow once');
-    const view = await started.view();
-    await started.ended();
-    assert.deepEqual(view.host.hostCapabilities.sandbox.permissions, { clipboardWrite: {}, microphone: {} });
-    const { clipboard, microphone, camera } = await tryIn(view);
-    assert.deepEqual([clipboard, camera], ['worked', refused]);
-    // A test machine may have no microphone, which is another error.
-    assert.notEqual(microphone, refused);
+    const permissions = { camera: {}, microphone: {}, geolocation: {}, clipboardWrite: {} };
+    let view;
+    for (const [unticked, working] of [
+      [['microphone', 'clipboardWrite'], { camera: 'video', place: 48.5 }],
+      [['camera', 'geolocation'], { microphone: 'audio', clipboard: 'written' }],
+    ]) {
+      const started = await stage.start({ page, ui: { permissions } });
+      for (const name of unticked) await app.click('checkbox', name);
+      await app.answer('Allow once');
+      view = await started.view();
+      await started.ended();
+      assert.deepEqual([...Object.keys(view.host.hostCapabilities.sandbox.permissions), ...unticked].sort(), Object.keys(permissions).sort());
+      assert.deepEqual(await tryIn(view), { ...none, ...working });
+    }
+    await assertClipboardHolds(`Copied by ${view.tool}`);
+  });
 
-    const composer = await app.fill('textbox', 'Message', '');
-    await app.press('ctrl+v');
-    await composer.waitForText(`Copied by ${view.tool}`);
-    await app.press('ctrl+a', 'BackSpace');
+  await t.test('V-04: without the permission, only the user’s own Copy reaches the clipboard', async () => {
+    const script = () => {
+      // A new frame has the engine's own functions.
+      const { Clipboard, Document } = document.body.appendChild(document.createElement('iframe')).contentWindow;
+      const [field, decoy] = document.querySelectorAll('input');
+      window.outcomes = [];
+      const write = async () => {
+        decoy.select();
+        const copied = Document.prototype.execCommand.call(document, 'copy');
+        window.outcomes.push([copied, await Clipboard.prototype.writeText.call(navigator.clipboard, 'Unasked').then(() => true, () => false)]);
+      };
+      document.querySelector('button').onclick = write;
+      field.onkeydown = ({ key }) => key === 'Enter' && write();
+    };
+    const body = '<input aria-label="Note"> <input aria-label="Decoy" value="Unasked"> <button>Touch</button>';
+    const view = await stage.show({ page: { body, script } });
+    const scope = app.view(view);
+    async function assertEngineWrote(times) {
+      await until('the view to have tried', () => view.evaluate((times) => window.outcomes.length === times, times));
+      assert.deepEqual(await view.evaluate(() => window.outcomes.at(-1)), [true, true]);
+    }
+
+    await scope.fill('textbox', 'Note', 'By key');
+    await app.press('ctrl+a', 'ctrl+c', 'Return');
+    await assertEngineWrote(1);
+    await assertClipboardHolds('By key');
+
+    const note = await scope.fill('textbox', 'Note', 'By menu');
+    await app.press('ctrl+a');
+    const { x, y, height } = await note.rect();
+    await app.clickAt({ x: x + 12, y: y + height / 2 }, 'right');
+    await app.native.click('menuitem', 'Cut');
+    await until('the cut', () => view.evaluate(() => document.querySelector('input').value === ''));
+    // There is nothing to copy there, and the command must not be left over for the view.
+    await app.click('textbox', 'Message');
+    await app.press('ctrl+c');
+    await scope.click('button', 'Touch');
+    await assertEngineWrote(2);
+    await assertClipboardHolds('By menu');
   });
 
   await t.test('A-36: under `pin_html` a change of the HTML is put to the user, and a blocked view never runs', async () => {

@@ -17,8 +17,8 @@ Vitrine's own. [Writing apps](writing-apps.md) describes the same from an author
 node tests/conformance/table.js          # writes this page from it
 \`\`\`
 
-The suite has no camera, microphone or location service: it checks that a device is refused or let through, and never
-captures from one, and it does not try geolocation. It reaches no origin on the internet, so the official examples that
+The suite's camera and microphone are WebKit's mock devices, and its location is a fixed one: no real device or location
+service is tried. It reaches no origin on the internet, so the official examples that
 need one (map, video-resource, wiki-explorer, the sound of sheet-music, the standard fonts of pdf) are left out.
 The transcript example draws and responds, but cannot transcribe, as WebKitGTK has no speech recognition.
 `;

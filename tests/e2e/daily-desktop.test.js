@@ -144,6 +144,10 @@ test('Vitrine on the desktop', async (t) => {
   });
 
   await t.test('the window’s size and a draft outlast a restart', async () => {
+    await app.press('ctrl+n');
+    await app.click('button', 'Attach files');
+    await choosePath(app, saveFile(app, 'kept.txt', 'Eleven medlars'));
+    await app.waitFor('button', /^Remove.*kept\.txt/);
     await app.resize(900, 640);
     await app.press('ctrl+q');
     await until('the app to quit', () => app.processTree().length === 0);
@@ -152,5 +156,7 @@ test('Vitrine on the desktop', async (t) => {
     assert.deepEqual([rect.width, rect.height], [900, 640]);
     await app.press('ctrl+n');
     await composer.waitForText('Half a thought');
+    await app.waitFor('button', /^Remove.*kept\.txt/);
+    assert.match((await sendDraft('Count them')).text, /Eleven medlars/);
   });
 });

@@ -6,6 +6,7 @@ import { fixtureServer, launch, officialServer } from '../support/index.js';
 import { start } from '../support/processes.js';
 import { repository } from '../support/workspace.js';
 import { fillForm, newChat, runTool } from './connecting/steps.js';
+import { choosePath } from './daily/desktop.js';
 
 const PYTHON_SDK = 'mcp==2.4.1';
 
@@ -31,11 +32,13 @@ function wave() {
 
 test('other kinds of server are usable from the window', async (t) => {
   const askName = { message: 'Who?', requestedSchema: { type: 'object', properties: { name: { type: 'string' } } } };
+  const archive = { uri: 'shop://exports/..%2Fstock.zip', mimeType: 'application/zip', blob: 'AP8K' };
   const modern = await fixtureServer(t, {
     transport: 'http',
     era: 'modern',
     tools: {
       speak: { handler: () => ({ content: [{ type: 'audio', mimeType: 'audio/wav', data: wave() }] }) },
+      pack: { handler: () => ({ content: [{ type: 'text', text: 'Packed' }, { type: 'resource', resource: archive }] }) },
       meet: { handler: async (_, request) => `Met ${(await request.ask('elicitation/create', askName)).content.name}` },
     },
   });
@@ -69,6 +72,15 @@ test('other kinds of server are usable from the window', async (t) => {
     const call = await runTool(app, 'modern', 'speak');
     await call.click('button', 'Play');
     await call.waitFor('*', /^Duration: 0\.1/);
+  });
+
+  await t.test('a binary resource is saved where the user says', async () => {
+    const path = join(app.home, 'saved.zip');
+    await (await runTool(app, 'modern', 'pack')).click('button', 'Save as…');
+    await app.native.waitForText(/^stock\.zip$/m);
+    await choosePath(app, path);
+    await app.waitForText(`Saved to ${path}`);
+    assert.deepEqual([...readFileSync(path)], [0, 255, 10]);
   });
 
   await t.test('a new tool is offered once its server says so', async () => {

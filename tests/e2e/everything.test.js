@@ -126,6 +126,18 @@ const FEATURES = {
     assert.match(await nextRequest(), /demo:\/\/resource\/session\/hello\.gz/);
   },
 
+  async 'the inspector’s timeline'({ app, server, run }) {
+    const panel = app.within('region', 'Inspector');
+    await app.press('ctrl+shift+i');
+    await panel.fill('*', 'Filter traffic', 'tools/call');
+    await (await run('get-sum', { a: '1', b: '2' })).waitForText('is 3');
+    await panel.waitFor('button', `tools/call to the server ${server}`);
+    await panel.click('button', `tools/call (answer) from the server ${server}`);
+    await panel.waitForText('The sum of 1 and 2 is 3');
+    await app.press('ctrl+shift+i');
+    await app.gone('region', 'Inspector');
+  },
+
   async 'log messages'({ app, server, run }) {
     await (await run('toggle-simulated-logging')).waitForText('Started');
     await openServers(app);
@@ -140,7 +152,7 @@ const FEATURES = {
 };
 
 /** One of each kind of traffic. With VITRINE_TEST_ALL set, the remote transports get every feature, as stdio does. */
-const OVER_EVERY_TRANSPORT = /progress bar|form elicitation|^sampling|a prompt|a link/;
+const OVER_EVERY_TRANSPORT = /progress bar|form elicitation|^sampling|a prompt|a link|timeline/;
 const isWanted = (server, name) =>
   server === 'stdio' || process.env.VITRINE_TEST_ALL || OVER_EVERY_TRANSPORT.test(name);
 

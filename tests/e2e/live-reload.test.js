@@ -3,11 +3,15 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { fixtureServer, launch, viewPage } from '../support/index.js';
+import { newChat, runTool } from './connecting/steps.js';
 
 test('a watched server restarts, and its view is drawn again without another call', async (t) => {
   const show = { view: viewPage({ body: '<p>First draft</p>' }), handler: ({ item }) => `One ${item}` };
   const shop = await fixtureServer(t, { tools: { show } });
-  const app = await launch(t, { start: false, servers: { shop: { ...shop.entry, watch: ['../../shop/**/*.html'] } } });
+  const stall = { view: viewPage({ body: '<p>Old stall</p>' }) };
+  const market = await fixtureServer(t, { transport: 'http', tools: { stall } });
+  const servers = { shop: { ...shop.entry, watch: ['../../shop/**/*.html'] }, market: { ...market.entry, watch: ['../../shop/market.js'] } };
+  const app = await launch(t, { start: false, servers });
   const save = (name) => {
     const file = join(app.home, 'shop', name);
     mkdirSync(dirname(file), { recursive: true });
@@ -50,5 +54,18 @@ test('a watched server restarts, and its view is drawn again without another cal
     await app.restart();
     await app.waitFor(['button', 'link'], /^show/);
     assert.deepEqual(await app.findAll(['button', 'link'], /^other/), []);
+  });
+
+  await t.test('a remote server is connected again', async () => {
+    await newChat(app);
+    await runTool(app, 'market', 'stall');
+    await app.views.waitForText('Old stall');
+    stall.view = viewPage({ body: '<p>New stall</p>' });
+    market.die();
+    save('market.js');
+    await app.views.waitForText('New stall');
+    assert.equal(market.calls().length, 1);
+    const frame = app.within('region', 'View stall from market');
+    await frame.textGone('Disconnected');
   });
 });

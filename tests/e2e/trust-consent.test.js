@@ -80,8 +80,13 @@ test("the model's calls", async (t) => {
     });
   });
 
-  await t.test('thirty like calls cost one answer', async () => {
-    const ended = play(...Array.from({ length: 30 }, (_, item) => call('look', { item })));
+  await t.test('thirty like calls cost one answer, whichever it is', async () => {
+    const thirty = Array.from({ length: 30 }, (_, item) => call('look', { item }));
+    const denied = play(...thirty);
+    await app.answer('Deny all 30');
+    assert.equal((await denied).results.filter((text) => text.includes('did not allow')).length, 30);
+
+    const ended = play(...thirty);
     await app.answer('Allow always');
     await inTime('thirty results', ended);
     assert.equal(server.calls('look').length, 30);

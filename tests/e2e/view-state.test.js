@@ -198,7 +198,7 @@ test('views keep their state', async (t) => {
   );
 
   await t.test(
-    'history is folded as it was and drawn with the HTML that it had, and Reload takes the latest',
+    'history is folded as it was and drawn with the HTML that it had, and Reload takes the latest but replays nothing',
     async () => {
       shop.tools.till.view = page('New till', orderOnLoad);
       await frameOf(app, 'till').click('button', 'Collapse view');
@@ -207,10 +207,15 @@ test('views keep their state', async (t) => {
       await openChat('Till');
       await frameOf(app, 'till').click('button', 'Expand view');
       await app.view('Till').waitForText('Till shows The receipt');
+      const reloaded = await loadAfter(shop, 'till', () => chooseInFrame(app, 'till', 'Reload'));
+      await app.view('New till').waitForText('New till shows The receipt');
+      await reloaded.evaluate(() => window.stock);
+      await frameOf(app, 'till').waitForText('waits until you use this view');
+      assert.equal(shop.calls('order').length, 2);
       await frameOf(app, 'till').click('button', 'Resume');
       await shop.waitForCall('order', 2);
       await chooseInFrame(app, 'till', 'Reload');
-      await app.view('New till').waitForText('New till shows The receipt');
+      await shop.waitForCall('order', 3);
     },
   );
 

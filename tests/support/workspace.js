@@ -7,7 +7,7 @@ import { atEnd, until } from './waiting.js';
 export const repository = resolve(import.meta.dirname, '../..');
 export const binary = resolve(process.env.VITRINE_BIN ?? join(repository, 'target/debug/vitrine'));
 
-const RECORDING_OPENER = '#!/bin/sh\nprintf "%s\\0" "$1" >> "$0.log"\n';
+const RECORDING_OPENER = '#!/bin/sh\nenv > "$0.env"\nprintf "%s\\0" "$1" >> "$0.log"\n';
 
 const open = new Set();
 process.on('exit', () => open.forEach((each) => each.sweep()));
@@ -67,6 +67,10 @@ export class Workspace {
   opened() {
     const log = join(this.folder, 'bin/xdg-open.log');
     return existsSync(log) ? readFileSync(log, 'utf8').split('\0').slice(0, -1) : [];
+  }
+
+  openerEnvironment() {
+    return readFileSync(join(this.folder, 'bin/xdg-open.env'), 'utf8');
   }
 
   processes() {

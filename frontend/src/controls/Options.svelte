@@ -22,11 +22,24 @@
 
   let { id, label, options, active }: { id: string; label: string; options: Option[]; active: number } = $props();
 
+  /** More than are in sight at the top of the list. */
+  const FIRST_ROWS = 12;
+
+  // The rest follow after a paint, as laying them out would hold up the answer to each key.
+  let painted = $state.raw<Option[]>([]);
+  $effect(() => {
+    const next = options;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const frame = requestAnimationFrame(() => (timer = setTimeout(() => (painted = next))));
+    return () => (cancelAnimationFrame(frame), clearTimeout(timer));
+  });
+  const rows = $derived(active < FIRST_ROWS ? [...options.slice(0, FIRST_ROWS), ...painted.slice(FIRST_ROWS, options.length)] : options);
+
   $effect(() => document.getElementById(`${id}-${active}`)?.parentElement?.scrollIntoView({ block: 'nearest' }));
 </script>
 
 <ul {id} role="listbox" aria-label={label} tabindex="-1">
-  {#each options as option, index (index)}
+  {#each rows as option, index (index)}
     <!-- The name alone is the option, and the rest of the row describes it. -->
     <li
       class="option"

@@ -40,9 +40,11 @@ export function pickFiles(): void {
   picker.click();
 }
 
-/** WebKitGTK shows a page neither copied files nor a copied picture, so the window is asked when there is no text to be seen. */
+/** WebKitGTK shows a page neither copied files nor a copied picture, so the window is asked when nothing is to be seen. */
 export function pasteFiles(event: ClipboardEvent): void {
   if (event.clipboardData?.getData('text/plain')) return;
   event.preventDefault();
-  attempt(desktop({ command: 'pasteFiles' }));
+  const files = [...(event.clipboardData?.files ?? [])];
+  files.forEach((file) => attachFile(file.name, file));
+  if (files.length === 0) attempt(desktop({ command: 'pasteFiles' }));
 }

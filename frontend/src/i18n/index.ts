@@ -56,12 +56,14 @@ const everyMinute = createSubscriber((update) => {
   return () => clearInterval(timer);
 });
 
+let ageFormat: Intl.RelativeTimeFormat | undefined;
+
 /** Stays up to date for as long as it is shown. */
 export function formatAge(time: number): string {
   everyMinute();
   const minutes = Math.floor((Date.now() - time) / 60_000);
   if (minutes < 1) return t('common.momentsAgo');
-  const format = new Intl.RelativeTimeFormat(language);
+  const format = (ageFormat ??= new Intl.RelativeTimeFormat(language));
   if (minutes < 60) return format.format(-minutes, 'minute');
   if (minutes < 24 * 60) return format.format(-Math.floor(minutes / 60), 'hour');
   return format.format(-Math.floor(minutes / (24 * 60)), 'day');

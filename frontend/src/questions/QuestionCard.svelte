@@ -8,14 +8,17 @@
   import type { Answer, Question, Scope } from '../host/bindings';
   import { host, nativeWindow } from '../host/door';
   import { t } from '../i18n';
+  import { mirror } from '../state/mirror.svelte';
   import { COMPOSER_ID, QUESTION_ID } from '../state/navigation';
   import { attempt, screen } from '../state/screen.svelte';
   import { shortcuts } from '../state/shortcuts';
   import { Task } from '../state/task.svelte';
   import { cover } from '../surfaces/placement';
+  import { callsLike } from './alike';
   import { draftAnswer } from './answer.svelte';
   import Choices from './Choices.svelte';
   import Difference from './Difference.svelte';
+  import Expiry from './Expiry.svelte';
   import { ClickGuard } from './guard.svelte';
   import SubjectDetails from './SubjectDetails.svelte';
   import { titleOf } from './wording';
@@ -31,6 +34,7 @@
   const subject = $derived(question.subject);
   const scopes = $derived(SCOPE_ORDER.filter((scope) => question.scopes.includes(scope)));
   const remembers = $derived(scopes.some((scope) => scope !== 'once'));
+  const alike = $derived(callsLike(question, mirror.questions));
   const keys = shortcuts.question.keys[0];
 
   // The card never takes the keyboard: a key meant for something else could answer it.
@@ -51,6 +55,12 @@
     else document.getElementById(COMPOSER_ID)?.focus({ preventScroll: true });
   }
 
+  function denyAll() {
+    // One that has ended meanwhile needs no answer. This card's own goes last, so that no other shows in between.
+    const others = alike.map(({ id }) => host('answer', { question: id, answer: draft.deny() }));
+    void Promise.allSettled(others).then(() => send(draft.deny()));
+  }
+
   function allowLabel(scope: Scope): string {
     return subject.type === 'form' || subject.type === 'visit' ? t(`question.allow.${subject.type}`) : t(`question.allow.${scope}`);
   }
@@ -65,6 +75,7 @@
   </header>
 
   <div class="body stack">
+    <Expiry at={question.expiresAt} />
     {#each question.changes as change, index (index)}<Difference {change} />{/each}
     <SubjectDetails {question} />
     {#if draft.form}<SchemaFields form={draft.form} />{/if}
@@ -85,6 +96,9 @@
     {#if question.rule}<p class="rule caption grow truncate">{t('question.rule', { rule: question.rule })}</p>{/if}
     <div class="answers row wrap end" {@attach guard.watch}>
       <Button label={t('question.deny')} aria-disabled={guard.deaf} onclick={() => send(draft.deny())} />
+      {#if alike.length > 0}
+        <Button label={t('question.denyAll', { count: alike.length + 1 })} aria-disabled={guard.deaf} onclick={denyAll} />
+      {/if}
       {#each scopes as scope, index (scope)}
         <Button primary={index === scopes.length - 1} label={allowLabel(scope)} aria-disabled={guard.deaf} onclick={() => send(draft.allow(scope))} />
       {/each}

@@ -1,6 +1,7 @@
 import { flushSync, mount, unmount } from 'svelte';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { host } from '../host/door';
+import { mirror } from '../state/mirror.svelte';
 import { screen } from '../state/screen.svelte';
 import { DEAF_MS } from './guard.svelte';
 import QuestionCard from './QuestionCard.svelte';
@@ -8,8 +9,11 @@ import QuestionCard from './QuestionCard.svelte';
 vi.mock('../host/door', () => ({ host: vi.fn(async () => {}), nativeWindow: async () => {} }));
 
 const FRAME_MS = 20;
+const MINUTE = 60_000;
 const question = {
   id: 1,
+  chat: 1,
+  expiresAt: 15 * MINUTE,
   server: 'shop',
   caller: 'model',
   subject: { type: 'call', tool: 'pay', arguments: '{}', claimsReadOnly: true },
@@ -39,7 +43,8 @@ function click(name) {
 }
 
 beforeEach(() => {
-  vi.useFakeTimers();
+  vi.useFakeTimers({ now: 0 });
+  mirror.questions = [];
   host.mockClear();
   top = 0;
   vi.spyOn(Element.prototype, 'getBoundingClientRect').mockImplementation(() => ({ x: 0, y: top }));
@@ -85,6 +90,25 @@ test('the answer carries what was ticked', () => {
   for (const box of document.querySelectorAll('input')) box.click();
   click('Allow always');
   expect(answers()).toEqual([{ allow: true, scope: 'always', readOnlyTools: true, refused: ['origin'], content: null }]);
+});
+
+test('one answer denies the calls of the same tool, and no others', async () => {
+  const others = [{}, {}, { chat: 2 }, { server: 'bank' }, { caller: 'view' }, { subject: { ...question.subject, tool: 'list' } }];
+  expect(button('Deny all 3')).toBeUndefined();
+  mirror.questions = [question, ...others.map((other, index) => ({ ...question, id: index + 2, ...other }))];
+  wait(2 * DEAF_MS);
+  click('Deny all 3');
+  await vi.advanceTimersByTimeAsync(0);
+  expect(host.mock.calls.map(([, { question, answer }]) => `${question} ${answer.allow}`)).toEqual(['2 false', '3 false', '1 false']);
+});
+
+test('it warns before it expires, and offers more time', () => {
+  wait(12 * MINUTE);
+  expect(button('More time')).toBeUndefined();
+  wait(MINUTE);
+  expect(screen.announcement).toMatch(/within two minutes/);
+  click('More time');
+  expect(host).toHaveBeenCalledWith('extend_questions');
 });
 
 test('a change is shown line by line', () => {

@@ -75,7 +75,7 @@ export function openApp(app: OfferedTool): void {
   else startTool(app, chat);
 }
 
-const EXPECT_EVERY_MS = 5000;
+const EXPECT_EVERY_MS = 1000;
 let expectedAt = -Infinity;
 
 export function expectView(): void {

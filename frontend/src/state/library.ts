@@ -35,10 +35,11 @@ async function deleteChat({ id: chat, title }: Chat): Promise<void> {
   screen.drawer = false;
   if (!screen.settings) focusComposer();
   const undo = () => attempt(host('undelete_chat', { chat }).then(() => wasOpen && openChat(chat)));
-  notes.add({ text: t('chat.deleted', { title }), action: { label: t('chat.undo'), run: undo } });
+  const extend = () => attempt(host('extend_undo', { chat }));
+  notes.add({ text: t('chat.deleted', { title }), action: { label: t('chat.undo'), run: undo, extend } });
 }
 
-function noteSaved(path: string | null): void {
+export function noteSaved(path: string | null): void {
   if (path !== null) notes.add({ text: t('chat.savedTo', { path }) });
 }
 

@@ -9,8 +9,10 @@
   import Quoted from '../controls/Quoted.svelte';
   import { host } from '../host/door';
   import { formatBytes, t } from '../i18n';
+  import { noteSaved } from '../state/library';
   import { mirror } from '../state/mirror.svelte';
   import { focusComposer } from '../state/navigation';
+  import { attempt } from '../state/screen.svelte';
   import { partOf } from './content';
 
   const PAGE = 20;
@@ -25,6 +27,10 @@
     focusComposer();
   }
 </script>
+
+{#snippet save(index: number)}
+  <Button compact label={t('content.save')} onclick={() => attempt(host('save_content', { entry, index }).then(noteSaved))} />
+{/snippet}
 
 <Loaded {request}>
   {#snippet children(blocks)}
@@ -50,11 +56,17 @@
             <Icon icon={File} />
             <span class="grow verbatim">{part.name}</span>
             <span class="muted verbatim">{part.mimeType} {formatBytes(part.bytes)}</span>
+            {@render save(index)}
           </div>
-        {:else if part.type === 'image'}
-          <img src={part.url} alt={part.name || t('content.image')} />
         {:else}
-          <audio src={part.url} controls preload="metadata" aria-label={part.name || t('content.audio')}></audio>
+          <div class="media row wrap">
+            {#if part.type === 'image'}
+              <img src={part.url} alt={part.name || t('content.image')} />
+            {:else}
+              <audio src={part.url} controls preload="metadata" aria-label={part.name || t('content.audio')}></audio>
+            {/if}
+            {@render save(index)}
+          </div>
         {/if}
       {/each}
       {#if blocks.length > shown}<Button label={t('common.showMore')} onclick={() => (shown *= 4)} />{/if}
@@ -70,14 +82,18 @@
     border-radius: var(--border-radius-md);
   }
 
+  .media {
+    align-items: end;
+  }
+
   /* The engine's controls are light on a translucent bar. */
   audio {
     border-radius: var(--border-radius-md);
+    max-inline-size: 100%;
     background: black;
   }
 
   img {
-    align-self: start;
     max-inline-size: 100%;
     max-block-size: 420px;
     border: var(--line);

@@ -7,6 +7,7 @@
   import { markMatches, showTarget } from '../find/showing.svelte';
   import { t } from '../i18n';
   import SummaryRow from '../models/SummaryRow.svelte';
+  import { expectView } from '../state/actions';
   import { mirror, type Row } from '../state/mirror.svelte';
   import { questionsHere } from '../state/navigation';
   import { Layer } from '../surfaces/geometry';
@@ -63,6 +64,13 @@
     if (scroller) farFromEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > FAR_FROM_END;
   }
 
+  const hasSleepingView = $derived([...mirror.views.values()].some(({ phase, collapsed }) => phase.type === 'asleep' && !collapsed));
+
+  function onscroll() {
+    measure();
+    if (!follower.following && hasSleepingView) expectView();
+  }
+
   function holdStillFor({ target }: Event, selector: string) {
     if (idle && target instanceof Element && target.closest(selector)) follower.pause();
   }
@@ -88,7 +96,7 @@
     bufferSize={BUFFER}
     startMargin={TOP_MARGIN}
     {keepMounted}
-    onscroll={measure}
+    {onscroll}
     onresize={measure}
   >
     {#snippet children(row, index)}

@@ -1,12 +1,17 @@
 // Holds one view in a sandboxed frame and relays its messages. It decides nothing: every check is in Rust.
 
-/** What Rust calls, from `surface/bridge.rs`. Each argument is JSON text. */
+import { shift } from './child';
+
+/** What Rust calls, from `surface/`. Each argument is JSON text. */
 interface Wrapper {
   load(frame: string): void;
   post(message: string): void;
   /** Puts the focus beside the frame, so that the next Tab enters it from that end. */
   standAtEdge(backwards: string): void;
   ping(): void;
+  /** These two are for a child webview. */
+  shift(bounds: string): void;
+  enter(): void;
 }
 
 interface Frame {
@@ -85,6 +90,6 @@ window.vitrine = {
   },
   standAtEdge: (backwards) => (JSON.parse(backwards) ? after : before).focus(),
   ping() {},
+  shift: (bounds) => shift(frame, [before, after], JSON.parse(bounds)),
+  enter: () => frame.contentWindow?.focus(),
 };
-
-export {};

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use parking_lot::Mutex;
 use serde_json::json;
 use url::Url;
@@ -17,13 +17,27 @@ use wry::{
     http::{Response, StatusCode, header},
 };
 
-pub const SCHEME: &str = "vitrine-view";
-pub const WRAPPER_URL: &str = "vitrine-view://frame/";
-pub const VIEW_URL: &str = "vitrine-view://app/";
+const SCHEME: &str = "vitrine-view";
+// WebView2 has no custom schemes, so there wry serves `SCHEME://HOST` as `http://SCHEME.HOST`.
+// Those hosts are nobody's domain, and one site, which keeps the view in the wrapper's process.
+pub const OWN_URLS: &str = if cfg!(windows) { "http://vitrine-view." } else { "vitrine-view://" };
+pub const WRAPPER_URL: &str = cfg_select! {
+    windows => "http://vitrine-view.frame.vitrine.localhost/",
+    _ => "vitrine-view://frame/",
+};
+pub const VIEW_URL: &str = cfg_select! {
+    windows => "http://vitrine-view.app.vitrine.localhost/",
+    _ => "vitrine-view://app/",
+};
 
 /// Its `frame-src` is what stops a view from navigating itself away.
-const WRAPPER_CSP: &str = "default-src 'none'; script-src 'unsafe-inline'; \
-    style-src 'unsafe-inline'; frame-src vitrine-view://app; frame-ancestors 'none'";
+fn wrapper_csp() -> String {
+    format!(
+        "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
+         frame-src {}; frame-ancestors 'none'",
+        VIEW_URL.trim_end_matches('/')
+    )
+}
 
 /// A function of the wrapper's, and its argument.
 pub struct Call {
@@ -34,11 +48,6 @@ pub struct Call {
 impl Call {
     pub fn post(message: String) -> Self {
         Self { function: "post", json: message }
-    }
-
-    /// After this a Tab enters the view, or a Shift+Tab if `backwards`.
-    pub fn stand_at_edge(backwards: bool) -> Self {
-        Self { function: "standAtEdge", json: backwards.to_string() }
     }
 
     pub fn ping() -> Self {
@@ -54,9 +63,13 @@ pub struct Bridge {
 
 impl Bridge {
     /// A webview that keeps nothing, and has no route out but `proxy`.
-    pub fn webview(&self, proxy: &Url) -> anyhow::Result<WebViewBuilder<'static>> {
+    pub fn confine<'a>(
+        &self,
+        builder: WebViewBuilder<'a>,
+        proxy: &Url,
+    ) -> anyhow::Result<WebViewBuilder<'a>> {
         let (page, bridge) = (self.page.clone(), self.clone());
-        Ok(WebViewBuilder::new()
+        Ok(builder
             .with_incognito(true)
             .with_proxy_config(proxy_config(proxy)?)
             .with_focused(false)
@@ -67,7 +80,8 @@ impl Bridge {
                 decide_permission(kind, page.get().map_or(&[], |page| &page.permissions))
             })
             .with_custom_protocol(SCHEME.into(), move |_, request| {
-                bridge.serve(&request.uri().to_string()).unwrap_or_else(|error| {
+                let url = request.uri().to_string().replacen(&format!("{SCHEME}://"), OWN_URLS, 1);
+                bridge.serve(&url).unwrap_or_else(|error| {
                     tracing::debug!("A view's request was refused: {error}");
                     let mut response = Response::default();
                     *response.status_mut() = StatusCode::NOT_FOUND;
@@ -85,21 +99,26 @@ impl Bridge {
         Call { function: "load", json: frame.to_string() }
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn grants(&self, permission: Permission) -> bool {
+        self.page.get().is_some_and(|page| page.permissions.contains(&permission))
+    }
+
     /// A page is served once for each navigation, so that a script cannot keep the window busy fetching it.
     pub fn expect_request(&self, url: &str) {
         *self.expected_url.lock() = url.split('#').next().map(str::to_owned);
     }
 
     fn serve(&self, url: &str) -> anyhow::Result<Response<Cow<'static, [u8]>>> {
-        self.expected_url
-            .lock()
-            .take_if(|expected| expected == url)
-            .with_context(|| format!("nothing is served at {url}"))?;
+        let is_expected = self.expected_url.lock().take_if(|expected| expected == url).is_some();
+        // WebView2 may ask for a page before it tells of the navigation.
+        let is_early = cfg!(windows) && matches!(url, WRAPPER_URL | VIEW_URL);
+        ensure!(is_expected || is_early, "nothing is served at {url}");
         let (csp, html) = match url {
-            WRAPPER_URL => (WRAPPER_CSP, WRAPPER.to_owned()),
+            WRAPPER_URL => (wrapper_csp(), WRAPPER.to_owned()),
             _ => {
                 let page = self.page.get().context("there is no view yet")?;
-                (page.csp.as_str(), document(page))
+                (page.csp.clone(), document(page))
             }
         };
         Ok(Response::builder()

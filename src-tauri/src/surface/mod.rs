@@ -1,21 +1,52 @@
 //! The native surfaces: one webview for each view, laid over the shell.
 //!
-//! Whatever depends on the toolkit is in `platform`, and runs on the main thread.
+//! Whatever depends on the toolkit is in `platform`. It and `stage` run on the main thread.
 
 mod bridge;
+mod life;
 #[cfg(target_os = "linux")]
-#[path = "linux/mod.rs"]
-pub mod platform;
+mod linux;
+mod navigation;
+mod pixels;
+#[cfg(any(not(target_os = "linux"), debug_assertions))]
+mod portable;
+mod stage;
+#[cfg(unix)]
+mod webkit;
 
-use std::path::PathBuf;
+pub mod platform {
+    #[cfg(target_os = "linux")]
+    pub use super::linux::*;
+    #[cfg(not(target_os = "linux"))]
+    pub use super::portable::*;
+}
+
+use std::{path::PathBuf, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
 use tokio::sync::{mpsc, oneshot};
 use url::Url;
 use vitrine_host::{
-    api::SurfaceId,
+    api::{SurfaceId, WindowCommand},
     desktop::{Desktop, Page, SurfaceListener},
 };
+
+pub use self::stage::obey;
+
+const SNAPSHOT_PATIENCE: Duration = Duration::from_secs(2);
+
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only the icon calls there"))]
+pub struct Notice {
+    pub text: String,
+    /// The label of the action that brings the window forward.
+    pub action: String,
+}
+
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "the page reads these there"))]
+pub enum Pasted {
+    Files(Vec<PathBuf>),
+    Png(Vec<u8>),
+}
 
 /// A call of [`Desktop`] on its way to the main thread.
 pub enum Request {
@@ -27,11 +58,13 @@ pub enum Request {
     Close(SurfaceId),
     /// With a name, a file to save; without, one to open.
     ChoosePath(Option<String>, oneshot::Sender<PathBuf>),
+    Obey(WindowCommand),
 }
 
 pub type Requests = mpsc::UnboundedReceiver<Request>;
 
 /// Every call joins one queue, even on the main thread. That keeps their order, and lets a listener call back.
+#[derive(Clone)]
 pub struct NativeDesktop {
     requests: mpsc::UnboundedSender<Request>,
     sandbox_problem: Option<String>,
@@ -41,6 +74,11 @@ impl NativeDesktop {
     pub fn new(sandbox_problem: Option<String>) -> (Self, Requests) {
         let (requests, queue) = mpsc::unbounded_channel();
         (Self { requests, sandbox_problem }, queue)
+    }
+
+    /// For where there is no shell to give commands.
+    pub fn command(&self, command: WindowCommand) {
+        self.send(Request::Obey(command));
     }
 
     fn send(&self, request: Request) {

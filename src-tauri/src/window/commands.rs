@@ -11,7 +11,7 @@ use vitrine_host::{
 };
 
 use super::files;
-use crate::surface::platform::{self, Notice};
+use crate::surface::{self, Notice, platform};
 
 /// Passes events to the shell's page, once it listens.
 #[derive(Default)]
@@ -64,7 +64,7 @@ pub async fn host(link: State<'_, Link>, command: Command) -> Result<Value, Prob
 /// Tauri runs a command that is not `async` on the main thread, with no hop.
 #[tauri::command]
 pub fn window(command: WindowCommand) {
-    platform::obey(command);
+    surface::obey(command);
 }
 
 #[tauri::command]
@@ -75,9 +75,9 @@ pub fn desktop(
 ) -> tauri::Result<()> {
     match command {
         DesktopCommand::Notify { text, action } => {
-            platform::notify(&shell.gtk_window()?, Some(Notice { text, action }));
+            platform::notify(&shell, Some(Notice { text, action }))?;
         }
-        DesktopCommand::WithdrawNotification => platform::notify(&shell.gtk_window()?, None),
+        DesktopCommand::WithdrawNotification => platform::notify(&shell, None)?,
         DesktopCommand::PasteFiles => files::paste(link.events.clone()),
         DesktopCommand::Quit => shell.close()?,
     }

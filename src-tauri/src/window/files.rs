@@ -13,7 +13,7 @@ use tauri::DragDropEvent;
 use vitrine_host::api::{Event, MAX_ATTACHMENTS, MAX_OFFERED_BYTES};
 
 use super::commands::EventSink;
-use crate::surface::platform::{self, Pasted};
+use crate::surface::{Pasted, platform};
 
 pub fn on_drag(event: &DragDropEvent, events: &Arc<EventSink>) {
     match event {

@@ -2,8 +2,14 @@
 
 mod commands;
 mod files;
+#[cfg_attr(unix, path = "mailbox/unix.rs")]
+#[cfg_attr(windows, path = "mailbox/windows.rs")]
+mod mailbox;
+mod refusal;
+pub mod revival;
 mod second_launch;
 mod size;
+mod termination;
 
 use std::{path::Path, sync::Arc};
 
@@ -12,9 +18,11 @@ use futures::FutureExt;
 use parking_lot::Mutex;
 use tauri::{AppHandle, Manager, RunEvent, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 use tokio::sync::Notify;
+use url::Position;
 use vitrine_host::{Host, Mode, Opening, Options, api::Event};
 use vitrine_settings::Paths;
 
+pub use self::termination::termination;
 use self::{
     commands::{EventSink, Link},
     second_launch::Launch,
@@ -23,6 +31,8 @@ use self::{
 use crate::surface::{NativeDesktop, Requests, platform};
 
 const SHELL: &str = "shell";
+pub const SHELL_URL: &str =
+    if cfg!(windows) { "http://tauri.localhost" } else { "tauri://localhost" };
 
 /// Runs until the user closes the window. It must be called on the main thread, before any other exists.
 pub fn run(paths: Paths, opening: Opening) -> anyhow::Result<()> {
@@ -42,11 +52,12 @@ pub fn run(paths: Paths, opening: Opening) -> anyhow::Result<()> {
         let events = Arc::new(move |event| events.send(event));
         Host::start(Options { paths: paths.clone(), mode: mode.clone(), events })
     };
-    let Some(host) = runtime.block_on(launch.start_or_hand_over(data_dir, start))? else {
+    let started = runtime.block_on(launch.start_or_hand_over(data_dir, start));
+    let Some(host) = started.inspect_err(refusal::explain)? else {
         return Ok(());
     };
 
-    let app = tauri::Builder::default()
+    let app = platform::app_builder()
         .manage(Link::new(host.clone(), events.clone(), launch.opening.clone()))
         .invoke_handler(tauri::generate_handler![
             commands::subscribe,
@@ -54,7 +65,7 @@ pub fn run(paths: Paths, opening: Opening) -> anyhow::Result<()> {
             commands::window,
             commands::desktop
         ])
-        .build(tauri::generate_context!())?;
+        .build(crate::tauri_context())?;
     let size = Arc::new(Mutex::new(Size::load(data_dir)));
     open_window(app.handle(), data_dir, size.clone(), requests, events)
         .context("The window could not open")?;
@@ -70,15 +81,29 @@ pub fn run(paths: Paths, opening: Opening) -> anyhow::Result<()> {
     };
 
     let closing = Arc::new(Notify::new());
-    runtime.spawn(shut_down_when_asked(app.handle().clone(), host, closing.clone(), launches));
-    app.run_return(move |_, event| {
-        if let RunEvent::WindowEvent { event: WindowEvent::CloseRequested { api, .. }, .. } = event
-        {
+    runtime.spawn(shut_down_when_asked(
+        app.handle().clone(),
+        host.clone(),
+        closing.clone(),
+        launches,
+    ));
+    let (tasks, data_dir) = (runtime.handle().clone(), data_dir.clone());
+    let mut is_shut_down = false;
+    app.run_return(move |_, event| match event {
+        RunEvent::WindowEvent { event: WindowEvent::CloseRequested { api, .. }, .. } => {
             api.prevent_close();
             closing.notify_one();
         }
+        RunEvent::ExitRequested { .. } => is_shut_down = true,
+        // Quit on macOS, and logging out of Windows, come straight here and may not return.
+        RunEvent::Exit => {
+            size.lock().save(&data_dir);
+            if !is_shut_down {
+                tasks.block_on(host.shutdown());
+            }
+        }
+        _ => {}
     });
-    size.lock().save(data_dir);
     drop(entered);
     // A task that blocks, on a locked keyring say, must not keep the process alive.
     runtime.shutdown_background();
@@ -104,36 +129,32 @@ fn open_window(
         .devtools(
             cfg!(debug_assertions) && std::env::var_os("WEBKIT_INSPECTOR_HTTP_SERVER").is_some(),
         )
-        .on_navigation(|url| url.scheme() == "tauri" && matches!(url.path(), "" | "/"))
+        .on_navigation(|url| {
+            &url[..Position::BeforePath] == SHELL_URL && matches!(url.path(), "" | "/")
+        })
         .build()?;
-    platform::follow_size(&window.gtk_window()?, move |free| {
+    platform::follow_size(&window, move |free| {
         let mut size = size.lock();
         match free {
             Some((width, height)) => *size = Size { width, height, maximized: false },
             None => size.maximized = true,
         }
-    });
+    })?;
     let drops = events.clone();
     window.on_window_event(move |event| {
         if let WindowEvent::DragDrop(drag) = event {
             files::on_drag(drag, &drops);
         }
     });
-    window.with_webview(move |shell| {
-        let on_input = move |input| events.send(Event::SurfaceInput { input });
-        if let Err(error) = platform::attach(shell.inner(), requests, on_input) {
-            tracing::error!("Views cannot be shown: {error:#}");
-        }
-    })?;
-    Ok(())
+    platform::attach(&window, requests, move |input| events.send(Event::SurfaceInput { input }))
 }
 
 fn take_launch(app: &AppHandle, Launch { opening, activation_token, .. }: Launch) {
     app.state::<Link>().open(opening);
     let shell = app.get_webview_window(SHELL);
     let bring_forward = move || {
-        if let Some(window) = shell.and_then(|shell| shell.gtk_window().ok()) {
-            platform::bring_forward(&window, activation_token.as_deref());
+        if let Some(shell) = shell {
+            platform::bring_forward(&shell, activation_token.as_deref()).ok();
         }
     };
     app.run_on_main_thread(bring_forward).ok();
@@ -157,18 +178,4 @@ async fn shut_down_when_asked(
     }
     host.shutdown().await;
     app.exit(0);
-}
-
-#[cfg(unix)]
-pub async fn termination() -> std::io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut hang_up = signal(SignalKind::hangup())?;
-    tokio::select! {
-        _ = terminate.recv() => {}
-        _ = interrupt.recv() => {}
-        _ = hang_up.recv() => {}
-    }
-    Ok(())
 }

@@ -1,22 +1,17 @@
 //! A second launch on the same data folder hands its request to the window that is open.
 
-use std::{
-    fs::{self, File},
-    io,
-    os::fd::AsRawFd,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{fs, io, path::Path, time::Duration};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use serde::{Deserialize, Serialize};
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::{UnixListener, UnixStream},
+    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
     time::{Instant, sleep, timeout},
 };
 use vitrine_host::{Error, Host, Opening};
 use vitrine_settings::Paths;
+
+use super::mailbox::{self, Mailbox};
 
 /// The other window may be starting, or ending its servers.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -57,8 +52,7 @@ impl Launch {
                 Err(error @ Error::AlreadyOpen(_)) if Instant::now() < deadline => error,
                 started => return Ok(Some(started?)),
             };
-            let address = Address::new(data_dir)?;
-            let Ok(stream) = UnixStream::connect(&address.path).await else {
+            let Ok(stream) = mailbox::connect(data_dir).await else {
                 sleep(RETRY_AFTER).await;
                 continue;
             };
@@ -71,9 +65,9 @@ impl Launch {
         }
     }
 
-    async fn send(&self, mut stream: UnixStream) -> io::Result<u8> {
+    async fn send(&self, mut stream: impl AsyncRead + AsyncWrite + Unpin) -> io::Result<u8> {
         stream.write_all(&serde_json::to_vec(self)?).await?;
-        stream.shutdown().await?;
+        stream.write_u8(b'\n').await?;
         stream.read_u8().await
     }
 
@@ -83,13 +77,10 @@ impl Launch {
         data_dir: &Path,
         take: Take,
     ) -> anyhow::Result<impl Future<Output = ()> + use<Take>> {
-        let address = Address::new(data_dir)?;
-        // The last window left its socket behind.
-        fs::remove_file(&address.path).ok();
-        let listener = UnixListener::bind(&address.path)?;
+        let mut mailbox = Mailbox::open(data_dir)?;
         let settings = self.settings.clone();
         Ok(async move {
-            while let Ok((mut stream, _)) = listener.accept().await {
+            while let Ok(mut stream) = mailbox.accept().await {
                 let Ok(Ok(launch)) = timeout(PATIENCE, receive(&mut stream)).await else {
                     continue;
                 };
@@ -104,24 +95,8 @@ impl Launch {
     }
 }
 
-async fn receive(stream: &mut UnixStream) -> anyhow::Result<Launch> {
-    // SAFETY: it has no preconditions.
-    anyhow::ensure!(stream.peer_cred()?.uid() == unsafe { libc::geteuid() });
+async fn receive(stream: impl AsyncRead + Unpin) -> anyhow::Result<Launch> {
     let mut request = Vec::new();
-    stream.take(MAX_REQUEST_BYTES).read_to_end(&mut request).await?;
+    BufReader::new(stream.take(MAX_REQUEST_BYTES)).read_until(b'\n', &mut request).await?;
     Ok(serde_json::from_slice(&request)?)
-}
-
-/// A socket's path may have about 100 bytes, so it is named through the open folder.
-struct Address {
-    path: PathBuf,
-    _folder: File,
-}
-
-impl Address {
-    fn new(data_dir: &Path) -> anyhow::Result<Self> {
-        let folder = File::open(data_dir).with_context(|| data_dir.display().to_string())?;
-        let path = format!("/proc/self/fd/{}/window.socket", folder.as_raw_fd()).into();
-        Ok(Self { path, _folder: folder })
-    }
 }

@@ -1,6 +1,6 @@
 // The keyboard and the pointer, as real X events.
 
-const BUTTONS = { left: 1, wheelUp: 4, wheelDown: 5 };
+const BUTTONS = { left: 1, right: 3, wheelUp: 4, wheelDown: 5 };
 const DRAG_STEPS = 8;
 
 const move = ({ x, y }) => ['mousemove', Math.round(x), Math.round(y)];
@@ -29,8 +29,8 @@ export class Input {
     await this.#xdotool(...move(point));
   }
 
-  async clickAt(point) {
-    await this.#xdotool(...move(point), 'mousedown', BUTTONS.left, 'mouseup', BUTTONS.left);
+  async clickAt(point, button = 'left') {
+    await this.#xdotool(...move(point), 'mousedown', BUTTONS[button], 'mouseup', BUTTONS[button]);
   }
 
   async drag(from, to) {

@@ -13,6 +13,8 @@ export const questions = {
 
   'question.announce': '{title} (press {keys} to answer)',
   'question.waiting': '{count} more',
+  'question.expiring': 'Without an answer, this will be denied within two minutes.',
+  'question.extend': 'More time',
   'question.rule': 'Rule “{rule}”',
   'question.tool': 'Tool',
   'question.claimsReadOnly': 'Read-only, says the server',
@@ -29,6 +31,7 @@ export const questions = {
   'question.formHint': 'What you enter goes to the server {server}. Never give a password or a key here.',
 
   'question.deny': 'Deny',
+  'question.denyAll': 'Deny all {count, number}',
   'question.allow.once': 'Allow once',
   'question.allow.chat': 'Allow for this chat',
   'question.allow.always': 'Allow always',

@@ -79,7 +79,7 @@ export const views = {
   'finding.needs-local-code': 'The view was blocked from running local code: eval, WebAssembly, or blob: and data: scripts.',
   'finding.invalid-message': 'The view sent an invalid message: {detail}',
   'finding.unsupported': 'The view uses {feature}, which is not supported here.',
-  'finding.domain-ignored': '_meta.ui.domain has no effect here: the view’s origin is always vitrine-view://app.',
+  'finding.domain-ignored': '_meta.ui.domain has no effect here: the view’s origin is always vitrine-view://app (on Windows, http://vitrine-view.app.vitrine.localhost).',
   'finding.size-loop': 'The view kept changing its size, so its height is being held.',
   'finding.slowed': 'The view sends too many messages, and is being slowed.',
   'finding.flooding': 'The view kept sending too many messages, and was stopped.',

@@ -12,6 +12,8 @@ export const questions = {
 
   'question.announce': '{title}（按 {keys} 作答）',
   'question.waiting': '还有 {count} 项',
+  'question.expiring': '如果不作答，此请求将在两分钟内被拒绝。',
+  'question.extend': '延长时间',
   'question.rule': '规则“{rule}”',
   'question.tool': '工具',
   'question.claimsReadOnly': '服务器声称只读',
@@ -28,6 +30,7 @@ export const questions = {
   'question.formHint': '你填写的内容会发送给服务器 {server}。切勿在此输入密码或密钥。',
 
   'question.deny': '拒绝',
+  'question.denyAll': '拒绝全部 {count, number} 个',
   'question.allow.once': '允许一次',
   'question.allow.chat': '在此对话中允许',
   'question.allow.always': '始终允许',

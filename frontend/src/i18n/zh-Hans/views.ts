@@ -78,7 +78,7 @@ export const views = {
   'finding.needs-local-code': '已阻止视图运行本地代码：eval、WebAssembly，或 blob: 和 data: 脚本。',
   'finding.invalid-message': '视图发送了无效消息：{detail}',
   'finding.unsupported': '视图使用了 {feature}，此处不支持。',
-  'finding.domain-ignored': '_meta.ui.domain 在此无效：视图的源始终是 vitrine-view://app。',
+  'finding.domain-ignored': '_meta.ui.domain 在此无效：视图的源始终是 vitrine-view://app（在 Windows 上为 http://vitrine-view.app.vitrine.localhost）。',
   'finding.size-loop': '视图不断改变大小，因此其高度已被固定。',
   'finding.slowed': '视图发送的消息过多，已被限速。',
   'finding.flooding': '视图持续发送过多消息，已被停止。',

@@ -1,6 +1,8 @@
 //! How often something may happen.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use tokio::time::Instant;
 
 /// Allows `count` at once, and `count` in each `period` after that.
 #[derive(Debug)]

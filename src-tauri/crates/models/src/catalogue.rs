@@ -27,6 +27,7 @@ pub async fn list(provider: &Provider) -> Result<Vec<String>, Failure> {
             names.iter().map(|name| name.trim_start_matches("models/").to_owned()).collect()
         }
         Wire::Bedrock => bedrock(provider).await?,
+        Wire::Ollama => names(&fetch(provider, provider.url("/v1/models"), "data").await?, "id"),
     })
 }
 

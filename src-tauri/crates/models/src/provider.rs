@@ -190,6 +190,7 @@ fn wire(kind: ProviderKind, address: &Url) -> Wire {
         ProviderKind::Bedrock => Wire::Bedrock,
         _ if names(Wire::Chat) => Wire::Chat,
         _ if names(Wire::Responses) => Wire::Responses,
+        ProviderKind::Ollama => Wire::Ollama,
         ProviderKind::Openai if address.domain() == Some(OPENAI_HOST) => Wire::Responses,
         _ => Wire::Chat,
     }
@@ -201,6 +202,7 @@ fn fixed_route(wire: Wire) -> Option<&'static str> {
         Wire::Chat => Some("/chat/completions"),
         Wire::Responses => Some("/responses"),
         Wire::Anthropic => Some("/messages"),
+        Wire::Ollama => Some("/api/chat"),
         Wire::Gemini | Wire::Bedrock => None,
     }
 }
@@ -214,7 +216,8 @@ fn base_path(kind: ProviderKind, wire: Wire, path: &str) -> String {
     match kind {
         ProviderKind::Anthropic if !path.ends_with("/v1") => format!("{path}/v1"),
         ProviderKind::Gemini if !path.contains("/v1") => format!("{path}/v1beta"),
-        ProviderKind::Openai | ProviderKind::Ollama if path.is_empty() => "/v1".to_owned(),
+        ProviderKind::Openai if path.is_empty() => "/v1".to_owned(),
+        ProviderKind::Ollama => path.trim_end_matches("/v1").trim_end_matches("/api").to_owned(),
         _ => path.to_owned(),
     }
 }

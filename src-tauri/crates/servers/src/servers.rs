@@ -148,15 +148,18 @@ impl Servers {
         Ok(())
     }
 
-    /// Forgets the server's tokens, even if it has been removed already.
+    /// Forgets and revokes the server's tokens, even if it has been removed already.
     pub async fn sign_out(&self, name: &str) -> Result<(), String> {
         match self.slot(name).ok().and_then(|slot| slot.authorization()) {
             Some(authorization) => {
-                let forgotten = authorization.sign_out().await;
+                let forgotten = authorization.sign_out(&self.shared.http).await;
                 self.restart(name);
                 forgotten
             }
-            None => oauth::forget(&self.shared.options.keychain, name).await,
+            None => {
+                oauth::sign_out_removed(&self.shared.options.keychain, name, &self.shared.http)
+                    .await
+            }
         }
     }
 

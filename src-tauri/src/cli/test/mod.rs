@@ -20,7 +20,7 @@ use tokio::{
 };
 use vitrine_apps::{Capability, Environment, Theme};
 use vitrine_frontend::THEMES;
-use vitrine_host::{Host, Mode, Options, Tested, Testing, desktop::Desktop};
+use vitrine_host::{Host, Mode, Options, Tested, Testing, api::WindowCommand, desktop::Desktop};
 use vitrine_settings::Paths;
 
 use self::report::Report;
@@ -74,11 +74,14 @@ pub fn run(paths: Paths, arguments: Arguments) -> anyhow::Result<Status> {
     let (server, tool) = arguments.server_and_tool(&paths)?;
     let environment = arguments.environment()?;
     let (desktop, requests) = NativeDesktop::new(None);
+    let background = environment.variables.get("--color-background-primary");
+    let background = background.cloned().unwrap_or_default();
+    desktop.command(WindowCommand::Theme { theme: Some(environment.theme), background });
     let testing = Testing {
         server: server.clone(),
         tool,
         desktop: match &offscreen {
-            Ok(_) => Ok(Arc::new(desktop) as Arc<dyn Desktop>),
+            Ok(_) => Ok(Arc::new(desktop.clone()) as Arc<dyn Desktop>),
             Err(error) => Err(format!("{error:#}")),
         },
         interactive: stdin().is_terminal(),
@@ -89,7 +92,7 @@ pub fn run(paths: Paths, arguments: Arguments) -> anyhow::Result<Status> {
 
     let runtime = tokio::runtime::Runtime::new()?;
     let (serving, served) = oneshot::channel::<()>();
-    let test = test(paths, testing, environment.clone());
+    let test = test(paths, testing, desktop, environment.clone());
     let work = runtime.spawn(async move {
         let tested = test.await;
         tokio::spawn(exit_unless(served));
@@ -135,6 +138,7 @@ async fn exit_unless(served: oneshot::Receiver<()>) {
 async fn test(
     paths: Paths,
     testing: Testing,
+    desktop: NativeDesktop,
     environment: Environment,
 ) -> anyhow::Result<Vec<Tested>> {
     let (sender, events) = unbounded_channel();
@@ -145,7 +149,7 @@ async fn test(
     })?;
     let width = environment.inline_width;
     host.set_environment(environment).await?;
-    let attendant = tokio::spawn(stand::attend(host.clone(), events, width));
+    let attendant = tokio::spawn(stand::attend(host.clone(), desktop, events, width));
     let tested = tokio::select! {
         tested = host.run_test() => tested.map_err(Into::into),
         Ok(()) = crate::window::termination() => Err(anyhow::anyhow!("the test was interrupted")),

@@ -3,23 +3,31 @@
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use vitrine_host::{
     Host,
-    api::{Event, Placement, Position, Question, Rect, Scope, View},
+    api::{Event, Placement, Position, Question, Rect, Scope, View, WindowCommand},
 };
 
 use crate::{
     cli::{one_line, questions::Terminal},
-    surface::platform::offscreen,
+    surface::NativeDesktop,
 };
 
 /// For a view in a mode where the host picks the height.
 const FIXED_HEIGHT: u32 = 600;
 
-pub async fn attend(host: Host, mut events: UnboundedReceiver<Event>, width: u32) {
+pub async fn attend(
+    host: Host,
+    desktop: NativeDesktop,
+    mut events: UnboundedReceiver<Event>,
+    width: u32,
+) {
     let (asked, questions) = unbounded_channel();
     let follow = async {
         while let Some(event) = events.recv().await {
             match event {
-                Event::View { view } => offscreen::place(placement(&view, width)),
+                Event::View { view } => {
+                    let placements = Vec::from_iter(placement(&view, width));
+                    desktop.command(WindowCommand::Place { placements });
+                }
                 Event::Question { question } => drop(asked.send(question)),
                 Event::Problem { message } => eprintln!("warning: {}", one_line(&message)),
                 _ => {}

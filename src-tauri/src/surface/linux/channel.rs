@@ -1,7 +1,4 @@
-//! Carries text between Rust and the wrapper page.
-//!
-//! wry's own channel is open to every frame, so a page that a view embeds could speak as the view.
-//! This one lives in a script world of its own, in the top frame alone.
+//! Carries text between Rust and the wrapper page, as `webkit` describes.
 
 use gtk::{gio::Cancellable, glib::VariantDict};
 use javascriptcore::ValueExt;
@@ -10,19 +7,10 @@ use webkit2gtk::{
     WebViewExt,
 };
 
-use crate::surface::bridge::Call;
-
-const WORLD: &str = "vitrine";
-const HANDLER: &str = "host";
-
-const IN_PAGE: &str =
-    "window.ipc = { postMessage: (detail) => dispatchEvent(new CustomEvent('ipc', { detail })) };";
-/// One message is in flight at a time, so a flood piles up in the view's process and the window still paints.
-const IN_WORLD: &str = "let sent = Promise.resolve();
-    addEventListener('ipc', ({ detail }) => {
-      const send = () => webkit.messageHandlers.host.postMessage(detail);
-      sent = sent.then(send, send);
-    });";
+use crate::surface::{
+    bridge::Call,
+    webkit::{HANDLER, IN_PAGE, IN_WORLD, WORLD, body_calling},
+};
 
 /// Gives the wrapper its `window.ipc`. It must be called before the page loads.
 pub fn listen(webview: &WebView, on_text: impl Fn(String) + 'static) {
@@ -38,11 +26,10 @@ pub fn listen(webview: &WebView, on_text: impl Fn(String) + 'static) {
     content.register_script_message_handler_in_world(HANDLER, WORLD);
 }
 
-/// The argument travels as a string, and is never compiled as script.
 pub fn call(webview: &WebView, call: Call, when_done: impl FnOnce() + 'static) {
     let arguments = VariantDict::new(None);
     arguments.insert_value("json", &call.json.into());
-    let body = format!("vitrine.{}(json)", call.function);
+    let body = body_calling(call.function);
     webview.call_async_javascript_function(
         &body,
         Some(&arguments.end()),

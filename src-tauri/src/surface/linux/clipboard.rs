@@ -1,13 +1,11 @@
 //! What the clipboard holds besides text.
 
-use std::path::PathBuf;
+mod guard;
 
 use gtk::{gdk, glib};
 
-pub enum Pasted {
-    Files(Vec<PathBuf>),
-    Png(Vec<u8>),
-}
+pub use self::guard::{guard_shell, guard_view};
+use crate::surface::Pasted;
 
 /// Calls `take` if there are files, or a picture. It must be called on the main thread.
 pub fn read_clipboard(take: impl FnOnce(Pasted) + 'static) {

@@ -3,6 +3,8 @@
 use gtk::glib;
 use webkit2gtk::{SettingsExt, WebInspectorExt, WebView, WebViewExt};
 
+use super::clipboard;
+
 pub fn open(webview: &WebView) {
     let (Some(settings), Some(inspector)) = (webview.settings(), webview.inspector()) else {
         return;
@@ -14,6 +16,10 @@ pub fn open(webview: &WebView) {
             let inspector = inspector.clone();
             glib::idle_add_local_once(move || inspector.detach());
             true
+        });
+        inspector.connect_open_window(|inspector| {
+            inspector.web_view().inspect(|tools| clipboard::guard_view(tools, || true));
+            false
         });
     }
     inspector.show();

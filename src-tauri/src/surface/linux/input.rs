@@ -1,6 +1,6 @@
 //! The keyboard, pointer and wheel on a surface. These come from the toolkit, so a view cannot forge them.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use gtk::{
     DirectionType,
@@ -10,15 +10,16 @@ use gtk::{
     glib::Propagation,
     prelude::*,
 };
-use vitrine_host::{api::SurfaceInput, desktop::SurfaceEvent};
+use vitrine_host::{api::SurfaceId, desktop::SurfaceEvent};
+use webkit2gtk::WebView;
 
-use super::{keys, stage::Shell, surface::Surface};
+use super::{keys, stage::Shell};
+use crate::surface::{life::Surface, stage};
 
 /// What WebKit scrolls for each unit of a touchpad's motion.
 const TOUCHPAD_STEP: f64 = 40.0;
 
-pub fn connect(surface: &Rc<Surface>) {
-    let webview = surface.widget();
+pub fn connect(id: SurfaceId, shell: &Rc<Shell>, webview: &WebView, pane: &gtk::Layout) {
     // Only the user gives a view the keyboard. Otherwise `window.focus()` would take it.
     webview.set_can_focus(false);
     webview.connect_is_focus_notify(|webview| {
@@ -26,74 +27,66 @@ pub fn connect(surface: &Rc<Surface>) {
             webview.set_can_focus(false);
         }
     });
-    webview.connect_event(handler(surface, |surface, event: &gtk::gdk::Event| {
+    webview.connect_event(handler(id, shell, |surface, _, event: &gtk::gdk::Event| {
         if matches!(event.event_type(), EventType::ButtonPress | EventType::TouchBegin) {
             surface.report(SurfaceEvent::Touched);
             surface.take_keyboard();
         }
         Propagation::Proceed
     }));
-    webview.connect_key_press_event(handler(surface, on_key));
+    webview.connect_key_press_event(handler(id, shell, on_key));
     // A view that hangs would never say that it has no use for the wheel.
-    webview.connect_scroll_event(handler(surface, |surface, event| {
-        if surface.is_responsive() { Propagation::Proceed } else { on_wheel(surface, event) }
+    webview.connect_scroll_event(handler(id, shell, |surface, shell, event| {
+        if surface.is_responsive() { Propagation::Proceed } else { on_wheel(surface, shell, event) }
     }));
 
     // What the page leaves unused bubbles up to the pane.
-    let pane = surface.pane.widget();
     pane.add_events(EventMask::SCROLL_MASK | EventMask::SMOOTH_SCROLL_MASK);
-    pane.connect_scroll_event(handler(surface, on_wheel));
-    let on_move = handler(surface, on_focus_move);
+    pane.connect_scroll_event(handler(id, shell, on_wheel));
+    let on_move = handler(id, shell, on_focus_move);
     pane.connect_focus(move |pane, direction| on_move(pane, &direction));
 }
 
-/// A widget's handlers must not keep its surface alive.
 fn handler<Widget, Event>(
-    surface: &Rc<Surface>,
-    handle: fn(&Surface, &Event) -> Propagation,
+    id: SurfaceId,
+    shell: &Rc<Shell>,
+    handle: fn(&Surface, &Shell, &Event) -> Propagation,
 ) -> impl Fn(&Widget, &Event) -> Propagation + use<Widget, Event> {
-    let surface: Weak<Surface> = Rc::downgrade(surface);
-    move |_, event| surface.upgrade().map_or(Propagation::Proceed, |s| handle(&s, event))
+    let shell = shell.clone();
+    move |_, event| stage::with(id, |it| handle(it, &shell, event)).unwrap_or(Propagation::Proceed)
 }
 
-fn on_key(surface: &Surface, event: &EventKey) -> Propagation {
-    let shortcut = keys::find_shortcut(event, &surface.shell.shortcuts.borrow());
-    if let Some(key) = shortcut {
-        surface.shell.take_keyboard();
-        surface.shell.tell(SurfaceInput::Shortcut { surface: surface.id, key });
+fn on_key(surface: &Surface, shell: &Shell, event: &EventKey) -> Propagation {
+    if let Some(key) = surface.find_shortcut(&keys::names(event)) {
+        surface.pass_shortcut(key);
         return Propagation::Stop;
     }
     if keys::is_tab(event) {
         // A view that hangs would never hand the keyboard back.
         if !surface.is_responsive() {
-            tab_out(surface, event.state().contains(ModifierType::SHIFT_MASK));
+            surface.tab_out(event.state().contains(ModifierType::SHIFT_MASK));
             return Propagation::Stop;
         }
-    } else if !keys::is_modifier(event) && !surface.shell.replays.is_replaying() {
+    } else if !keys::is_modifier(event) && !shell.replays.is_replaying() {
         surface.report(SurfaceEvent::Touched);
     }
     Propagation::Proceed
 }
 
 /// WebKit asks the toolkit to move the focus when Tab passes the page's last control.
-fn on_focus_move(surface: &Surface, direction: &DirectionType) -> Propagation {
-    if !surface.widget().is_focus() {
+fn on_focus_move(surface: &Surface, _: &Shell, direction: &DirectionType) -> Propagation {
+    if !surface.webview.has_keyboard() {
         return Propagation::Proceed;
     }
     match direction {
-        DirectionType::TabForward => tab_out(surface, false),
-        DirectionType::TabBackward => tab_out(surface, true),
+        DirectionType::TabForward => surface.tab_out(false),
+        DirectionType::TabBackward => surface.tab_out(true),
         _ => {}
     }
     Propagation::Stop
 }
 
-fn tab_out(surface: &Surface, backwards: bool) {
-    surface.shell.take_keyboard();
-    surface.shell.tell(SurfaceInput::TabbedOut { surface: surface.id, backwards });
-}
-
-fn on_wheel(surface: &Surface, event: &EventScroll) -> Propagation {
+fn on_wheel(surface: &Surface, shell: &Shell, event: &EventScroll) -> Propagation {
     let (mut x, mut y) = match event.direction() {
         ScrollDirection::Up => (0.0, -1.0),
         ScrollDirection::Down => (0.0, 1.0),
@@ -105,8 +98,8 @@ fn on_wheel(surface: &Surface, event: &EventScroll) -> Propagation {
         (x, y) = (y, x);
     }
     if (x, y) != (0.0, 0.0) {
-        let step = wheel_step(event, &surface.shell);
-        surface.shell.tell(SurfaceInput::Wheel { surface: surface.id, x: x * step, y: y * step });
+        let step = wheel_step(event, shell);
+        surface.pass_wheel(x * step, y * step);
     }
     Propagation::Stop
 }

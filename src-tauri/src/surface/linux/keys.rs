@@ -13,8 +13,8 @@ pub fn is_tab(event: &EventKey) -> bool {
     [constants::Tab, constants::ISO_Left_Tab].contains(&event.keyval())
 }
 
-/// The one of `shortcuts`, such as `Ctrl+Shift+O`, that the event is.
-pub fn find_shortcut(event: &EventKey, shortcuts: &[String]) -> Option<String> {
+/// Each name, such as `Ctrl+Shift+O`, that the event goes by.
+pub fn names(event: &EventKey) -> Vec<String> {
     let held = event.state();
     let mut names = vec![name(held, &event.keyval())];
     // Shift is part of typing a symbol such as `+`.
@@ -25,8 +25,7 @@ pub fn find_shortcut(event: &EventKey, shortcuts: &[String]) -> Option<String> {
     if event.keyval().to_unicode().is_some_and(|letter| !letter.is_ascii()) {
         names.extend(key_in_first_layout(event).map(|key| name(held, &key)));
     }
-    let is_pressed = |shortcut: &&String| names.iter().any(|n| n.eq_ignore_ascii_case(shortcut));
-    shortcuts.iter().find(is_pressed).cloned()
+    names
 }
 
 fn key_in_first_layout(event: &EventKey) -> Option<Key> {

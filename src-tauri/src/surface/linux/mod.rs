@@ -3,6 +3,8 @@
 mod alert;
 mod appearance;
 mod channel;
+#[cfg(debug_assertions)]
+pub(super) mod child;
 mod clipboard;
 mod devtools;
 mod engine;
@@ -16,10 +18,10 @@ mod process;
 mod replay;
 mod snapshot;
 mod stage;
-mod surface;
+mod webview;
 
 pub use alert::{alert, choose};
-pub use clipboard::{Pasted, read_clipboard};
+pub use clipboard::read_clipboard;
 pub use engine::{prepare, probe_sandbox};
-pub use presence::{Notice, bring_forward, follow_size, notify};
-pub use stage::{attach, obey};
+pub use presence::{bring_forward, follow_size, notify};
+pub use stage::{app_builder, attach};

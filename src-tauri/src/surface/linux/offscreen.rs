@@ -12,7 +12,6 @@ use anyhow::{Context, bail};
 use gtk::{glib, prelude::*};
 use tempfile::NamedTempFile;
 use vitrine_apps::{Environment, MAX_INLINE_HEIGHT};
-use vitrine_host::api::{Placement, WindowCommand};
 use webkit2gtk::{WebContext, WebView};
 
 use super::{engine, stage};
@@ -57,12 +56,16 @@ impl Offscreen {
     }
 
     /// Serves `requests` on this thread until `work` is done.
-    pub fn serve_until<T>(
+    pub fn serve_until<T: Send + 'static>(
         &self,
-        work: impl Future<Output = T>,
+        work: impl Future<Output = T> + Send + 'static,
         requests: Requests,
         environment: &Environment,
     ) -> anyhow::Result<T> {
+        #[cfg(debug_assertions)]
+        if super::child::is_chosen() {
+            return crate::surface::portable::offscreen::serve_until(work, requests, environment);
+        }
         // It stands in for the shell. As it loads nothing, it has no process.
         let backdrop = WebView::with_context(&WebContext::new_ephemeral());
         let content = gtk::Box::new(gtk::Orientation::Vertical, 0);
@@ -71,18 +74,9 @@ impl Offscreen {
         let window = gtk::OffscreenWindow::new();
         window.add(&content);
         window.show_all();
-        stage::attach(backdrop, requests, drop)?;
-        let background = environment.variables.get("--color-background-primary");
-        let background = background.cloned().unwrap_or_default();
-        stage::obey(WindowCommand::Theme { theme: Some(environment.theme), background });
+        stage::lay_over(backdrop, requests, drop)?;
         Ok(glib::MainContext::default().block_on(work))
     }
-}
-
-/// It can be called from any thread.
-pub fn place(placement: Option<Placement>) {
-    let placements = Vec::from_iter(placement);
-    glib::idle_add_once(|| stage::obey(WindowCommand::Place { placements }));
 }
 
 /// Starts an X server that ends with this process. Gives its name, and the file that lets a client in.

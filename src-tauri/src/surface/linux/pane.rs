@@ -4,13 +4,10 @@ use std::{cell::RefCell, f64::consts::FRAC_PI_2, rc::Rc};
 
 use cairo::{Context, FillRule, RectangleInt, Region};
 use gtk::{glib::Propagation, prelude::*};
-use vitrine_host::api::{Placement, Rect};
+use vitrine_host::api::Placement;
 use webkit2gtk::WebView;
 
-/// The size at which a view lays out until it has a slot.
-const UNPLACED_SIZE: (i32, i32) = (720, 400);
-/// The largest side that a webview can be painted at.
-const LONGEST_SIDE: f64 = 16_384.0;
+use crate::surface::pixels::{Pixels, UNPLACED_SIZE};
 
 /// From the corner of the pane.
 #[derive(Default, PartialEq)]
@@ -98,23 +95,18 @@ impl Pane {
 
     /// There are `scale` of the toolkit's pixels to a CSS pixel.
     pub fn place(&self, placement: &Placement, scale: f64) {
-        let slot = to_pixels(placement.slot, scale);
-        self.webview.set_size_request(slot.width().max(1), slot.height().max(1));
+        let slot = Pixels::of(placement.slot, scale);
+        self.webview.set_size_request(slot.width.max(1), slot.height.max(1));
 
-        let window = RectangleInt::new(0, 0, LONGEST_SIDE as i32, LONGEST_SIDE as i32);
-        let shown = intersect(slot, to_pixels(placement.clip, scale));
-        let Some(bounds) = shown.and_then(|shown| intersect(shown, window)) else {
-            return self.close();
-        };
+        let Some(bounds) = Pixels::shown(placement, scale) else { return self.close() };
         let holes = placement.holes.iter().map(|hole| {
-            let rect = to_pixels(hole.rect, scale);
-            let (x, y) = (rect.x() - bounds.x(), rect.y() - bounds.y());
-            (RectangleInt::new(x, y, rect.width(), rect.height()), hole.radius * scale)
+            let Pixels { x, y, width, height } = Pixels::of(hole.rect, scale);
+            (RectangleInt::new(x - bounds.x, y - bounds.y, width, height), hole.radius * scale)
         });
         let opening =
-            Opening { width: bounds.width(), height: bounds.height(), holes: holes.collect() };
+            Opening { width: bounds.width, height: bounds.height, holes: holes.collect() };
 
-        let offset = (slot.x() - bounds.x(), slot.y() - bounds.y());
+        let offset = (slot.x - bounds.x, slot.y - bounds.y);
         if offset != (self.layout.child_x(&self.webview), self.layout.child_y(&self.webview)) {
             self.layout.move_(&self.webview, offset.0, offset.1);
         }
@@ -124,7 +116,7 @@ impl Pane {
 
     /// Nothing shows and no input arrives, but the page still takes itself to be visible.
     pub fn close(&self) {
-        self.reshape(RectangleInt::new(0, 0, 1, 1), Opening::default());
+        self.reshape(Pixels { x: 0, y: 0, width: 1, height: 1 }, Opening::default());
     }
 
     /// A page that is not rendering gets no animation frames, and its timers slow down.
@@ -135,10 +127,10 @@ impl Pane {
         }
     }
 
-    fn reshape(&self, bounds: RectangleInt, opening: Opening) {
-        self.layout.set_margin_start(bounds.x());
-        self.layout.set_margin_top(bounds.y());
-        self.layout.set_size_request(bounds.width(), bounds.height());
+    fn reshape(&self, bounds: Pixels, opening: Opening) {
+        self.layout.set_margin_start(bounds.x);
+        self.layout.set_margin_top(bounds.y);
+        self.layout.set_size_request(bounds.width, bounds.height);
         if *self.opening.borrow() != opening {
             self.opening.replace(opening);
             self.shape_input();
@@ -160,17 +152,4 @@ impl Drop for Pane {
             overlay.remove(&self.layout);
         }
     }
-}
-
-/// The size is rounded apart from the position, so that scrolling never resizes a view.
-fn to_pixels(rect: Rect, scale: f64) -> RectangleInt {
-    let position = |css: f64| (css * scale).round().clamp(-1e8, 1e8) as i32;
-    let length = |css: f64| (css * scale).round().clamp(0.0, LONGEST_SIDE) as i32;
-    RectangleInt::new(position(rect.x), position(rect.y), length(rect.width), length(rect.height))
-}
-
-fn intersect(a: RectangleInt, b: RectangleInt) -> Option<RectangleInt> {
-    let region = Region::create_rectangle(&a);
-    region.intersect_rectangle(&b).ok()?;
-    (!region.is_empty()).then(|| region.extents())
 }

@@ -8,7 +8,10 @@ use gtk::{
     glib::{self, Variant},
     prelude::*,
 };
+use tauri::WebviewWindow;
 use tokio::sync::mpsc;
+
+use crate::surface::Notice;
 
 const SERVICE: &str = "org.freedesktop.Notifications";
 const PATH: &str = "/org/freedesktop/Notifications";
@@ -16,10 +19,10 @@ const CALL_TIMEOUT_MS: i32 = 5000;
 
 /// Tells `on_change` the size to open with next time, or `None` while the window is maximised.
 pub fn follow_size(
-    window: &gtk::ApplicationWindow,
+    window: &WebviewWindow,
     on_change: impl Fn(Option<(i32, i32)>) + 'static,
-) {
-    window.connect_size_allocate(move |window, _| {
+) -> tauri::Result<()> {
+    window.gtk_window()?.connect_size_allocate(move |window, _| {
         let state = window.window().map_or(WindowState::empty(), |window| window.state());
         if state.contains(WindowState::MAXIMIZED) {
             on_change(None);
@@ -28,20 +31,17 @@ pub fn follow_size(
             on_change(Some(window.size()));
         }
     });
+    Ok(())
 }
 
 /// Without a token, a desktop that guards the focus only marks the window.
-pub fn bring_forward(window: &impl IsA<gtk::Window>, activation_token: Option<&str>) {
+pub fn bring_forward(window: &WebviewWindow, activation_token: Option<&str>) -> tauri::Result<()> {
+    let window = window.gtk_window()?;
     if let Some(token) = activation_token {
         window.set_startup_id(token);
     }
     window.present();
-}
-
-pub struct Notice {
-    pub text: String,
-    /// The label of the action that brings the window forward.
-    pub action: String,
+    Ok(())
 }
 
 thread_local! {
@@ -50,14 +50,18 @@ thread_local! {
 
 /// Shows at most one desktop notification, and only while the window is in the background.
 /// `None` takes it back. It must be called on the main thread.
-pub fn notify(window: &gtk::ApplicationWindow, notice: Option<Notice>) {
+pub fn notify(window: &WebviewWindow, notice: Option<Notice>) -> tauri::Result<()> {
+    window.gtk_window().map(|window| wish(&window, notice))
+}
+
+fn wish(window: &gtk::ApplicationWindow, notice: Option<Notice>) {
     let notice = notice.filter(|_| !window.is_active());
     window.set_urgency_hint(notice.is_some());
     WISHES.with(|wishes| {
         let wishes = wishes.get_or_init(|| {
             let (wishes, queue) = mpsc::unbounded_channel();
             glib::spawn_future_local(serve(window.clone().upcast(), queue));
-            window.connect_is_active_notify(|window| notify(window, None));
+            window.connect_is_active_notify(|window| wish(window, None));
             wishes
         });
         wishes.send(notice).ok();
@@ -98,7 +102,7 @@ fn follow_clicks(bus: &DBusConnection, id: u32, window: gtk::Window) -> gio::Sig
             ("ActivationToken", Some((about, token))) if about == id => {
                 window.set_startup_id(&token)
             }
-            ("ActionInvoked", Some((about, _))) if about == id => bring_forward(&window, None),
+            ("ActionInvoked", Some((about, _))) if about == id => window.present(),
             _ => {}
         },
     )

@@ -1,8 +1,13 @@
-//! Measures a view's memory from outside.
+//! Watches a view's process from outside.
 //!
 //! WebKit's own memory limit is a timer inside the web process, which a busy script never lets run.
 
 use std::fs;
+
+use vitrine_host::{api::SurfaceId, desktop::SurfaceEvent};
+use webkit2gtk::{WebProcessTerminationReason, WebView, WebViewExt};
+
+use crate::surface::stage;
 
 type Pid = u32;
 
@@ -34,6 +39,16 @@ impl Processes {
         let shared = self.network.map_or(0, private_bytes);
         private_bytes(pid) + shared.min(bytes_ever_touched(pid).unwrap_or(0))
     }
+}
+
+pub fn report_end(id: SurfaceId, webview: &WebView) {
+    webview.connect_web_process_terminated(move |_, reason| {
+        let why = match reason {
+            WebProcessTerminationReason::ExceededMemoryLimit => SurfaceEvent::OutOfMemory,
+            _ => SurfaceEvent::Crashed,
+        };
+        stage::with(id, |surface| surface.on_terminated(why));
+    });
 }
 
 fn web_process(pid: Pid) -> Option<Pid> {

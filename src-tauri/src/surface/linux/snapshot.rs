@@ -1,16 +1,21 @@
 //! A picture of a view.
 
-use std::time::Duration;
-
 use cairo::ImageSurface;
 use gtk::{gio, glib};
+use tokio::sync::oneshot;
 use webkit2gtk::{SnapshotOptions, SnapshotRegion, WebView, WebViewExt};
 
-const PATIENCE: Duration = Duration::from_secs(2);
+use crate::surface::SNAPSHOT_PATIENCE;
 
-pub async fn png(webview: &WebView) -> Option<Vec<u8>> {
+pub fn take(webview: WebView, reply: oneshot::Sender<Vec<u8>>) {
+    glib::spawn_future_local(async move {
+        png(&webview).await.map(|png| reply.send(png));
+    });
+}
+
+async fn png(webview: &WebView) -> Option<Vec<u8>> {
     let painting = webview.snapshot_future(SnapshotRegion::Visible, SnapshotOptions::NONE);
-    let painted = glib::future_with_timeout(PATIENCE, painting).await.ok()?.ok()?;
+    let painted = glib::future_with_timeout(SNAPSHOT_PATIENCE, painting).await.ok()?.ok()?;
     let image = ImageSurface::try_from(painted).ok()?;
     let (format, width, height, stride) =
         (image.format(), image.width(), image.height(), image.stride());

@@ -1,47 +1,39 @@
-//! The window's content: the shell, with the surfaces over it.
+//! The stage on GTK: an overlay on the shell's webview.
 
-use std::{
-    cell::{OnceCell, RefCell},
-    collections::HashMap,
-    path::PathBuf,
-    rc::Rc,
-};
+use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 use anyhow::Context;
 use gtk::{glib, prelude::*};
+use tauri::WebviewWindow;
 use tokio::sync::oneshot;
+use url::Url;
+use vitrine_apps::Theme;
 use vitrine_host::{
-    api::{Placement, SurfaceId, SurfaceInput, WindowCommand},
-    desktop::SurfaceEvent,
+    api::{SurfaceId, SurfaceInput, WindowCommand},
+    desktop::SurfaceListener,
 };
 use webkit2gtk::{WebView, WebViewExt};
 
-use super::{appearance::Appearance, engine, replay::Replays, snapshot, surface::Surface};
-use crate::surface::{Request, Requests};
-
-thread_local! {
-    /// It is never dropped, as GTK has gone by the time that the thread ends.
-    static STAGE: OnceCell<&'static Stage> = const { OnceCell::new() };
-}
+use super::{appearance::Appearance, engine, replay::Replays, webview::Paned};
+use crate::{
+    surface::{
+        Requests,
+        bridge::Bridge,
+        life::Webview,
+        stage::{self, Toolkit, obey},
+    },
+    window::revival::Revival,
+};
 
 /// The shell, as its surfaces see it.
 pub struct Shell {
     pub webview: WebView,
     pub overlay: gtk::Overlay,
-    pub shortcuts: RefCell<Vec<String>>,
     pub replays: Rc<Replays>,
-    on_input: Box<dyn Fn(SurfaceInput)>,
+    appearance: Rc<Appearance>,
 }
 
 impl Shell {
-    pub fn tell(&self, input: SurfaceInput) {
-        (self.on_input)(input);
-    }
-
-    pub fn take_keyboard(&self) {
-        self.webview.grab_focus();
-    }
-
     /// A transparent webview would keep traces of all that it has painted, so a view copies the background.
     pub fn lend_look(&self, view: &WebView) {
         view.set_zoom_level(self.webview.zoom_level());
@@ -59,15 +51,28 @@ impl Shell {
     }
 }
 
-struct Stage {
-    shell: Rc<Shell>,
-    appearance: Rc<Appearance>,
-    surfaces: RefCell<HashMap<SurfaceId, Rc<Surface>>>,
-    placements: RefCell<Vec<Placement>>,
+pub fn app_builder() -> tauri::Builder<tauri::Wry> {
+    tauri::Builder::default()
 }
 
-/// Makes room for surfaces over the shell's webview, and serves `requests` from then on.
+/// Makes room for surfaces over the window's own webview, and serves `requests` from then on.
 pub fn attach(
+    window: &WebviewWindow,
+    requests: Requests,
+    on_input: impl Fn(SurfaceInput) + Send + 'static,
+) -> anyhow::Result<()> {
+    #[cfg(debug_assertions)]
+    if super::child::is_chosen() {
+        return crate::surface::portable::attach(window, requests, on_input);
+    }
+    Ok(window.with_webview(move |shell| {
+        if let Err(error) = lay_over(shell.inner(), requests, on_input) {
+            tracing::error!("Views cannot be shown: {error:#}");
+        }
+    })?)
+}
+
+pub fn lay_over(
     webview: WebView,
     mut requests: Requests,
     on_input: impl Fn(SurfaceInput) + 'static,
@@ -75,15 +80,12 @@ pub fn attach(
     let appearance = Appearance::follow_system();
     engine::strip_browser(&webview);
     engine::follow_system_language(&webview);
+    super::clipboard::guard_shell(&webview);
     // Until the page has painted, so that a dark desktop sees no white flash.
     if let Some(background) = webview.style_context().lookup_color("theme_bg_color") {
         webview.set_background_color(&background);
     }
-    // The host has all the state, and a new page asks for it.
-    webview.connect_web_process_terminated(|webview, _| {
-        obey(WindowCommand::Place { placements: Vec::new() });
-        webview.reload();
-    });
+    revive_after_crashes(&webview);
 
     let content = webview.parent().and_downcast::<gtk::Box>().context("the shell is in no box")?;
     let window =
@@ -95,133 +97,92 @@ pub fn attach(
     content.pack_start(&overlay, true, true, 0);
     overlay.show();
 
-    let shell = Shell {
-        webview,
-        overlay,
-        shortcuts: RefCell::default(),
-        replays: Replays::watch(&window),
-        on_input: Box::new(on_input),
-    };
-    shell.take_keyboard();
-    let stage = STAGE.with(|stage| {
-        *stage.get_or_init(|| {
-            Box::leak(Box::new(Stage {
-                shell: Rc::new(shell),
-                appearance,
-                surfaces: RefCell::default(),
-                placements: RefCell::default(),
-            }))
-        })
-    });
+    let shell = Rc::new(Shell { webview, overlay, replays: Replays::watch(&window), appearance });
+    shell.focus_shell();
+    stage::set_up(shell, on_input);
     glib::spawn_future_local(async move {
         while let Some(request) = requests.recv().await {
-            stage.serve(request);
+            stage::serve(request);
         }
     });
     Ok(())
 }
 
-/// Carries out a command of the shell's. It must be called on the main thread.
-pub fn obey(command: WindowCommand) {
-    let Some(stage) = STAGE.with(|stage| stage.get().copied()) else { return };
-    match command {
-        WindowCommand::Place { placements } => {
-            stage.placements.replace(placements);
-            stage.arrange();
-        }
-        WindowCommand::Focus { surface, backwards } => stage.with(surface, |s| s.enter(backwards)),
-        WindowCommand::Refocus { surface } => stage.with(surface, |s| s.take_keyboard()),
-        WindowCommand::Zoom { factor } => {
-            stage.shell.webview.set_zoom_level(factor);
-            stage.restyle();
-        }
-        WindowCommand::Theme { theme, background } => {
-            stage.appearance.choose(theme);
-            if let Ok(background) = background.parse() {
-                stage.shell.webview.set_background_color(&background);
-                stage.restyle();
+fn revive_after_crashes(shell: &WebView) {
+    let revival = Rc::new(Revival::default());
+    shell.connect_web_process_terminated(move |shell, _| {
+        obey(WindowCommand::Place { placements: Vec::new() });
+        let (shell, revival) = (shell.clone(), revival.clone());
+        glib::spawn_future_local(async move {
+            match revival.after_crash().await {
+                Some(address) => shell.load_uri(&address),
+                None => {
+                    shell.toplevel().and_downcast::<gtk::Window>().iter().for_each(|it| it.close())
+                }
             }
-        }
-        WindowCommand::Shortcuts { keys } => *stage.shell.shortcuts.borrow_mut() = keys,
-    }
+        });
+    });
 }
 
-impl Stage {
-    fn serve(&self, request: Request) {
-        match request {
-            Request::Create(id, proxy, listener) => {
-                match Surface::start(id, self.shell.clone(), &proxy, listener.clone()) {
-                    Ok(surface) => {
-                        self.surfaces.borrow_mut().insert(id, surface);
-                        self.arrange();
-                    }
-                    Err(error) => listener(SurfaceEvent::CouldNotStart(format!("{error:#}"))),
-                }
-            }
-            Request::Load(id, page) => self.with(id, |surface| surface.load(page)),
-            Request::Post(id, message) => self.with(id, |surface| surface.post(message)),
-            Request::Snapshot(id, reply) => self.with(id, |surface| {
-                if surface.is_responsive() {
-                    let webview = surface.widget();
-                    glib::spawn_future_local(async move {
-                        snapshot::png(&webview).await.map(|png| reply.send(png));
-                    });
-                }
-            }),
-            Request::Devtools(id) => self.with(id, |it| super::devtools::open(&it.widget())),
-            Request::Close(id) => {
-                let surface = self.surfaces.borrow_mut().remove(&id);
-                surface.inspect(|surface| surface.end());
-            }
-            Request::ChoosePath(save_as, reply) => self.choose_path(save_as, reply),
+impl Toolkit for Rc<Shell> {
+    fn start_webview(
+        &self,
+        id: SurfaceId,
+        bridge: &Bridge,
+        proxy: &Url,
+        listener: &SurfaceListener,
+    ) -> anyhow::Result<Box<dyn Webview>> {
+        Ok(Box::new(Paned::start(id, self.clone(), bridge, proxy, listener)?))
+    }
+
+    fn focus_shell(&self) {
+        self.webview.grab_focus();
+    }
+
+    fn set_zoom(&self, factor: f64) {
+        self.webview.set_zoom_level(factor);
+    }
+
+    fn set_theme(&self, theme: Option<Theme>, background: &str) {
+        self.appearance.choose(theme);
+        if let Ok(background) = background.parse() {
+            self.webview.set_background_color(&background);
         }
     }
 
-    fn with(&self, id: SurfaceId, act: impl FnOnce(&Rc<Surface>)) {
-        let surface = self.surfaces.borrow().get(&id).cloned();
-        if let Some(surface) = surface {
-            act(&surface);
-        }
-    }
-
-    fn all(&self) -> Vec<Rc<Surface>> {
-        self.surfaces.borrow().values().cloned().collect()
-    }
-
-    fn restyle(&self) {
-        self.all().iter().for_each(|surface| self.shell.lend_look(&surface.widget()));
-        self.arrange();
-    }
-
-    fn arrange(&self) {
-        let placements = self.placements.borrow();
-        for surface in self.all() {
-            surface.place(placements.iter().find(|placement| placement.surface == surface.id));
-        }
+    fn after_seconds(&self, seconds: u32, act: Box<dyn FnOnce() + Send>) {
+        glib::timeout_add_seconds_local_once(seconds, act);
     }
 
     fn choose_path(&self, save_as: Option<String>, reply: oneshot::Sender<PathBuf>) {
-        let window = self.shell.overlay.toplevel().and_downcast::<gtk::Window>();
-        let action = match save_as {
-            Some(_) => gtk::FileChooserAction::Save,
-            None => gtk::FileChooserAction::Open,
-        };
-        let dialog = gtk::FileChooserNative::new(None, window.as_ref(), action, None, None);
-        dialog.set_modal(true);
-        dialog.set_do_overwrite_confirmation(true);
-        let downloads = glib::user_special_dir(glib::UserDirectory::Downloads);
-        dialog.set_current_folder(downloads.unwrap_or_else(glib::home_dir));
-        if let Some(file_name) = save_as {
-            dialog.set_current_name(&file_name);
-        }
-        // Nothing else keeps a native dialog alive while it shows.
-        let waiting = RefCell::new(Some((dialog.clone(), reply)));
-        dialog.connect_response(move |_, response| {
-            let Some((dialog, reply)) = waiting.take() else { return };
-            if let (gtk::ResponseType::Accept, Some(path)) = (response, dialog.filename()) {
-                reply.send(path).ok();
-            }
-        });
-        dialog.show();
+        choose_path(self.overlay.toplevel().and_downcast(), save_as, reply);
     }
+}
+
+pub fn choose_path(
+    window: Option<gtk::Window>,
+    save_as: Option<String>,
+    reply: oneshot::Sender<PathBuf>,
+) {
+    let action = match save_as {
+        Some(_) => gtk::FileChooserAction::Save,
+        None => gtk::FileChooserAction::Open,
+    };
+    let dialog = gtk::FileChooserNative::new(None, window.as_ref(), action, None, None);
+    dialog.set_modal(true);
+    dialog.set_do_overwrite_confirmation(true);
+    let downloads = glib::user_special_dir(glib::UserDirectory::Downloads);
+    dialog.set_current_folder(downloads.unwrap_or_else(glib::home_dir));
+    if let Some(file_name) = save_as {
+        dialog.set_current_name(&file_name);
+    }
+    // Nothing else keeps a native dialog alive while it shows.
+    let waiting = RefCell::new(Some((dialog.clone(), reply)));
+    dialog.connect_response(move |_, response| {
+        let Some((dialog, reply)) = waiting.take() else { return };
+        if let (gtk::ResponseType::Accept, Some(path)) = (response, dialog.filename()) {
+            reply.send(path).ok();
+        }
+    });
+    dialog.show();
 }

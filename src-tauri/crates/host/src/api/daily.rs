@@ -48,8 +48,22 @@ impl From<&str> for Outgoing {
     }
 }
 
+/// Stored as JSON.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct DraftAttachments {
+    pub resources: Vec<NamedResource>,
+    pub files: Vec<File>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct NamedResource {
+    pub server: String,
+    pub uri: String,
+    pub name: String,
+}
+
 /// An image, or a text file.
-#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct File {
     pub name: String,

@@ -26,6 +26,8 @@ const DECLINED: &str = "The user did not allow it.";
 pub struct Manners {
     /// Cancelled once the view may act: at once for a new one, and for a revived one at the first touch.
     pub resumed: CancellationToken,
+    /// The user asked for this load, and did not just scroll past.
+    pub is_invited: bool,
     last_touch: Mutex<Option<Instant>>,
     /// A view has one question open at a time.
     turn: tokio::sync::Mutex<()>,
@@ -41,6 +43,10 @@ enum Denial {
 }
 
 impl Manners {
+    pub fn new(is_invited: bool) -> Self {
+        Self { is_invited, ..Self::default() }
+    }
+
     pub fn touch(&self) {
         *self.last_touch.lock() = Some(Instant::now());
         self.resumed.cancel();

@@ -3,12 +3,15 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use serde_json::json;
-use tokio::{sync::oneshot, time::sleep};
+use tokio::{
+    sync::{oneshot, watch},
+    time::sleep,
+};
 
 use super::{Card, Party, Refusal, card::Offered};
 use crate::{
     Error, Host, Mode, Result,
-    api::{Answer, Event, Question, QuestionId, Scope, Subject},
+    api::{Answer, Event, Question, QuestionId, Scope, Subject, Time},
     servers,
     store::now,
     text::reveal_hidden,
@@ -20,6 +23,8 @@ const PATIENCE: Duration = Duration::from_secs(15 * 60);
 pub struct Questions {
     last_id: QuestionId,
     open: BTreeMap<QuestionId, (Question, Option<oneshot::Sender<Answer>>)>,
+    /// Ticks when the user asks for more time.
+    extensions: watch::Sender<()>,
 }
 
 /// Withdraws the question when whoever asked stops waiting.
@@ -51,6 +56,7 @@ impl Host {
         if is_settled() {
             return Ok(None);
         }
+        let mut extensions = self.gate.questions.lock().extensions.subscribe();
         let (_open, mut answered) = self.open_question(party, card);
         let expiry = sleep(PATIENCE);
         tokio::pin!(expiry);
@@ -59,6 +65,7 @@ impl Host {
                 biased;
                 Ok(answer) = &mut answered => return Ok(Some(answer)),
                 Ok(()) = rules.changed() => if is_settled() { return Ok(None) },
+                Ok(()) = extensions.changed() => expiry.set(sleep(PATIENCE)),
                 () = &mut expiry => return Err(Refusal("The confirmation expired unanswered.".into())),
             }
         }
@@ -94,6 +101,16 @@ impl Host {
         reply.send(answer).map_err(|_| Error::Gone("question"))
     }
 
+    pub async fn extend_questions(&self) -> Result<()> {
+        let mut questions = self.gate.questions.lock();
+        questions.extensions.send_replace(());
+        for (question, _) in questions.open.values_mut() {
+            question.expires_at = next_expiry();
+            self.emit(Event::Question { question: question.clone() });
+        }
+        Ok(())
+    }
+
     pub(crate) fn announce_questions(&self) {
         for (question, _) in self.gate.questions.lock().open.values() {
             self.emit(Event::Question { question: question.clone() });
@@ -119,10 +136,14 @@ impl Host {
             scopes,
             changes: card.changes.clone(),
             rule: card.rule.clone(),
-            expires_at: now() + PATIENCE.as_millis() as i64,
+            expires_at: next_expiry(),
         };
         self.emit(Event::Question { question: question.clone() });
         questions.open.insert(id, (question, Some(reply)));
         (Open(self, id), answered)
     }
+}
+
+fn next_expiry() -> Time {
+    now() + PATIENCE.as_millis() as i64
 }

@@ -5,7 +5,7 @@ use rusqlite::Row;
 use super::{Json, Tx, json, now};
 use crate::{
     Error, Result,
-    api::{Chat, ChatId, ChatOptions, Event, Time},
+    api::{Chat, ChatId, ChatOptions, DraftAttachments, Event, Time},
 };
 
 const CHATS: &str = "SELECT id, title, updated_at, pinned, options FROM chats";
@@ -56,11 +56,19 @@ impl Tx<'_> {
         Ok(())
     }
 
+    pub(crate) fn renew_deletion(&self, chat: ChatId) -> Result<()> {
+        let sql = "UPDATE chats SET deleted_at = ? WHERE id = ? AND deleted_at IS NOT NULL";
+        self.run(sql, (now(), chat)).map(drop)
+    }
+
     /// Removes the chats that were deleted by then.
     pub(crate) fn purge_chats(&self, deleted_by: Time) -> Result<()> {
         let sql = "DELETE FROM chats WHERE deleted_at <= ? RETURNING id";
         let purged: Vec<ChatId> = self.all(sql, [deleted_by], |row| row.get(0))?;
-        purged.into_iter().try_for_each(|chat| self.forget_audit_details(chat))?;
+        for chat in purged {
+            self.forget_audit_details(chat)?;
+            self.remove_note(&attachments_key(Some(chat)))?;
+        }
         self.remove_unused_documents()
     }
 
@@ -79,6 +87,23 @@ impl Tx<'_> {
         }
     }
 
+    pub(crate) fn draft_attachments(&self, chat: Option<ChatId>) -> Result<DraftAttachments> {
+        Ok(self.note(&attachments_key(chat))?.unwrap_or_default())
+    }
+
+    pub(crate) fn set_draft_attachments(
+        &self,
+        chat: Option<ChatId>,
+        attachments: &DraftAttachments,
+    ) -> Result<()> {
+        if *attachments == DraftAttachments::default() {
+            return self.remove_note(&attachments_key(chat));
+        }
+        // No purge would ever remove those of a chat that has gone.
+        chat.map(|id| self.chat(id)).transpose()?;
+        self.set_note(&attachments_key(chat), attachments)
+    }
+
     /// The names of the tools that the model has found by searching, the latest last.
     pub(crate) fn loaded_tools(&self, chat: ChatId) -> Result<Vec<String>> {
         let sql = "SELECT loaded_tools FROM chats WHERE id = ?";
@@ -88,6 +113,11 @@ impl Tx<'_> {
     pub(crate) fn set_loaded_tools(&self, chat: ChatId, names: &[String]) -> Result<()> {
         self.run("UPDATE chats SET loaded_tools = ? WHERE id = ?", (Json(names), chat)).map(drop)
     }
+}
+
+/// They are in a note, so that listing the chats does not read past them.
+fn attachments_key(chat: Option<ChatId>) -> String {
+    chat.map_or_else(|| "attachments".into(), |id| format!("attachments/{id}"))
 }
 
 fn chat(row: &Row) -> rusqlite::Result<Chat> {

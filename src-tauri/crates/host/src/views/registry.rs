@@ -96,6 +96,12 @@ impl Host {
             registry.slots.entry(record.id).or_insert_with(|| self.slot_of(record));
         }
         self.publish_chat(&registry, chat);
+        let may_wake = registry.slots.values().any(|it| it.view.chat == chat && it.can_wake());
+        drop(registry);
+        // Its process starts while the shell draws the chat.
+        if may_wake {
+            self.want_spare();
+        }
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! An approval is good for one call, and for that call alone.
 
-use std::{sync::Arc, thread};
+use std::{sync::Arc, thread, time::Duration};
 
 use serde_json::json;
 use tempfile::TempDir;
@@ -10,7 +10,7 @@ use vitrine_host::{
     store::{Store, now},
 };
 
-use crate::rig::{DONE, Rig, allow, refusal, tool, until, with};
+use crate::rig::{DONE, Rig, allow, refusal, skip, tool, until, with};
 
 fn open(folder: &TempDir) -> Store {
     Store::open(folder.path(), Arc::new(drop)).unwrap()
@@ -91,4 +91,19 @@ async fn stop_withdraws_a_question_for_good() {
     assert_eq!(rig.finish(chat).await, CallState::Cancelled);
     rig.host.answer(question, allow(Scope::Once)).await.unwrap_err();
     assert_eq!((rig.open_questions().len(), rig.ran().len()), (0, 0));
+}
+
+#[tokio::test]
+async fn a_question_expires_unless_the_user_asks_for_more_time() {
+    let rig = Rig::new(&[tool("pay")]).await;
+    let chat = rig.model_calls(None, &[("pay", json!({}))]).await;
+    rig.question().await;
+    for _ in 0..3 {
+        skip(Duration::from_mins(14)).await;
+        assert_eq!(rig.open_questions().len(), 1);
+        rig.host.extend_questions().await.unwrap();
+    }
+    skip(Duration::from_mins(16)).await;
+    assert_eq!(refusal(rig.finish(chat).await), "The confirmation expired unanswered.");
+    assert_eq!(rig.ran().len(), 0);
 }

@@ -1,14 +1,14 @@
 //! Search, drafts, undoing a deletion, and backups.
 
-use std::{fs, sync::Arc};
+use std::{fs, sync::Arc, time::Duration};
 
 use serde_json::json;
 use vitrine_host::{
-    api::{ExportFormat, Outgoing, Scope},
+    api::{DraftAttachments, ExportFormat, File, NamedResource, Outgoing, Scope},
     store::Store,
 };
 
-use crate::rig::{Rig, allow, tool};
+use crate::rig::{Rig, allow, skip, tool, until};
 
 async fn found(rig: &Rig, query: &str) -> Vec<String> {
     rig.host.search(query.into()).await.unwrap().into_iter().map(|hit| hit.excerpt).collect()
@@ -41,6 +41,56 @@ async fn a_deletion_can_be_undone_and_then_leaves_no_word_behind() {
     assert_eq!(rig.said(chat).await, ["About quinces"]);
     rig.host.delete_chat(chat).await.unwrap();
     assert!(!rig.stop().await.is_on_disk("quince"));
+}
+
+#[tokio::test]
+async fn undo_lasts_for_as_long_as_it_is_extended_and_no_longer() {
+    let rig = Rig::new(&[]).await;
+    let (held, left) = (rig.say(None, "Held").await, rig.say(None, "Left").await);
+    for chat in [held, left] {
+        rig.host.delete_chat(chat).await.unwrap();
+    }
+    let deleted = vitrine_host::store::now();
+    until("the clock to tick", || (vitrine_host::store::now() > deleted).then_some(())).await;
+    skip(Duration::from_secs(6)).await;
+    rig.host.extend_undo(held).await.unwrap();
+    skip(Duration::from_secs(6)).await;
+    rig.host.undelete_chat(left).await.unwrap_err();
+    rig.host.undelete_chat(held).await.unwrap();
+
+    rig.host.extend_undo(held).await.unwrap();
+    skip(Duration::from_secs(20)).await;
+    assert_eq!(rig.said(held).await, ["Held"]);
+}
+
+#[tokio::test]
+async fn the_attachments_of_a_draft_outlast_a_restart_and_go_with_their_chat() {
+    let rig = Rig::new(&[]).await;
+    let chat = rig.say(None, "Hello").await;
+    let attached = |name: &str| DraftAttachments {
+        resources: vec![NamedResource {
+            server: "shop".into(),
+            uri: "a:b".into(),
+            name: "b".into(),
+        }],
+        files: vec![File {
+            name: name.into(),
+            mime_type: "text/plain".into(),
+            base64: "YQ==".into(),
+        }],
+    };
+    rig.host.set_draft_attachments(Some(chat), attached("quinces")).await.unwrap();
+    rig.host.set_draft_attachments(None, attached("pears")).await.unwrap();
+    let rig = rig.stop().await.start().await;
+    assert_eq!(rig.host.draft_attachments(Some(chat)).await.unwrap(), attached("quinces"));
+    assert_eq!(rig.host.draft_attachments(None).await.unwrap(), attached("pears"));
+    rig.host.delete_chat(chat).await.unwrap();
+    rig.host.set_draft_attachments(Some(chat), attached("medlars")).await.unwrap_err();
+    let folder = rig.stop().await;
+    assert_eq!(
+        ["quinces", "medlars", "pears"].map(|it| folder.is_on_disk(it)),
+        [false, false, true]
+    );
 }
 
 #[tokio::test]

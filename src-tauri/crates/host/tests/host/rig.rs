@@ -68,6 +68,13 @@ pub async fn until<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// Moves the host's timers on, and lets those that are due act.
+pub async fn skip(time: Duration) {
+    tokio::time::pause();
+    tokio::time::sleep(time).await;
+    tokio::time::resume();
+}
+
 impl Folder {
     pub async fn new(tools: &[Value]) -> Self {
         let (root, script) = (TempDir::new().unwrap(), Arc::default());
@@ -110,12 +117,16 @@ impl Folder {
     }
 
     pub fn try_start(&self, interactive: bool) -> vitrine_host::Result<Host> {
+        self.try_start_as(Mode::Terminal { interactive })
+    }
+
+    pub fn try_start_as(&self, mode: Mode) -> vitrine_host::Result<Host> {
         self.save_settings();
         self.events.lock().clear();
         let events = self.events.clone();
         Host::start(Options {
             paths: Paths { config_file: self.path("settings.json"), data_dir: self.path("data") },
-            mode: Mode::Terminal { interactive },
+            mode,
             events: Arc::new(move |event| events.lock().push(event)),
         })
     }

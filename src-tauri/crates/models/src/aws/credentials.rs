@@ -67,7 +67,11 @@ async fn signed_in(profile: &str) -> Result<Credentials, String> {
 }
 
 async fn export(profile: &str) -> Result<Value, String> {
-    let output = Command::new("aws")
+    let mut command = Command::new("aws");
+    // CREATE_NO_WINDOW, or a console would flash up.
+    #[cfg(windows)]
+    command.creation_flags(0x0800_0000);
+    let output = command
         .args(["configure", "export-credentials", "--format=process"])
         .arg(format!("--profile={profile}"))
         .stdin(Stdio::null())

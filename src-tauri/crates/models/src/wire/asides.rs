@@ -27,6 +27,7 @@ impl Wire {
                 thoughts.filter_map(|part| text(&part["text"])).reduce(|all, more| all + &more)
             }
             Self::Bedrock => text(&frame["contentBlockDelta"]["delta"]["reasoningContent"]["text"]),
+            Self::Ollama => text(&frame["message"]["thinking"]),
         }
     }
 
@@ -50,6 +51,7 @@ impl Wire {
                 &["inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens"],
                 &["outputTokens"],
             ),
+            Self::Ollama => (frame, &["prompt_eval_count"], &["eval_count"]),
         };
         let sum = |names: &[&str]| {
             names.iter().filter_map(|name| counts[name].as_u64()).fold(0, u64::saturating_add)

@@ -24,7 +24,7 @@ pub fn body(prompt: &Prompt) -> Value {
     }))
 }
 
-fn definition(Tool { name, description, schema }: &Tool) -> Value {
+pub fn definition(Tool { name, description, schema }: &Tool) -> Value {
     json!({
         "type": "function",
         "function": { "name": name, "description": description, "parameters": schema },

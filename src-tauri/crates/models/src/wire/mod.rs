@@ -5,6 +5,7 @@ mod asides;
 mod bedrock;
 mod chat;
 mod gemini;
+mod ollama;
 mod responses;
 
 use serde_json::{Value, json};
@@ -27,6 +28,7 @@ pub enum Wire {
     Gemini,
     /// Bedrock's ConverseStream.
     Bedrock,
+    Ollama,
 }
 
 /// A request that is legal in all but its format.
@@ -62,6 +64,7 @@ impl Wire {
             Self::Anthropic => anthropic::body(prompt),
             Self::Gemini => gemini::body(prompt),
             Self::Bedrock => bedrock::body(prompt),
+            Self::Ollama => ollama::body(prompt),
         }
     }
 
@@ -76,6 +79,7 @@ impl Wire {
             Self::Anthropic => anthropic::read(frame).map(Vec::from_iter),
             Self::Gemini => gemini::read(frame),
             Self::Bedrock => bedrock::read(frame).map(Vec::from_iter),
+            Self::Ollama => ollama::read(frame),
         }
     }
 }

@@ -17,7 +17,10 @@ async fn an_address_works_as_people_paste_it() {
         (Chat, Kind::OpenaiCompatible, "/a?api-version=1", "/a/chat/completions?api-version=1"),
         (Responses, Kind::OpenaiCompatible, "/v1/responses/", "/v1/responses"),
         (Chat, Kind::Openai, "", "/v1/chat/completions"),
-        (Chat, Kind::Ollama, "/", "/v1/chat/completions"),
+        (Ollama, Kind::Ollama, "/", "/api/chat"),
+        (Ollama, Kind::Ollama, "/v1", "/api/chat"),
+        (Ollama, Kind::Ollama, "/gateway/api/", "/gateway/api/chat"),
+        (Chat, Kind::Ollama, "/v1/chat/completions", "/v1/chat/completions"),
         (Anthropic, Kind::Anthropic, "/v1", "/v1/messages"),
         (Anthropic, Kind::Anthropic, "/gateway", "/gateway/v1/messages"),
         (Gemini, Kind::Gemini, "/v1beta/", gemini),
@@ -50,7 +53,7 @@ async fn each_kind_of_the_chat_format_has_its_key_and_its_name_for_the_limit() {
     for (kind, key, limit) in [
         (Kind::Openai, Some(KEY), "max_completion_tokens"),
         (Kind::OpenaiCompatible, Some(KEY), "max_tokens"),
-        (Kind::Ollama, None, "max_tokens"),
+        (Kind::OpenaiCompatible, None, "max_tokens"),
     ] {
         let endpoint = Endpoint::agreeable(Chat).await;
         let api_key = Ok(key.map(|key| Secret::new(format!(" {key}\n"))));

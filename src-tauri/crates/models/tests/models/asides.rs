@@ -24,6 +24,10 @@ fn asides(format: Format) -> [Value; 2] {
             gemini_part(json!({ "text": "Hm", "thought": true })),
             json!({ "usageMetadata": { "promptTokenCount": 30, "candidatesTokenCount": 3, "thoughtsTokenCount": 4 } }),
         ],
+        Ollama => [
+            ollama_message(json!({ "thinking": "Hm" })),
+            json!({ "prompt_eval_count": 30, "eval_count": 7 }),
+        ],
         Bedrock => [
             bedrock_delta(9, json!({ "reasoningContent": { "text": "Hm" } })),
             json!({ "metadata": { "usage": { "inputTokens": 30, "outputTokens": 7 } } }),

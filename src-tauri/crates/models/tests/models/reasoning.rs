@@ -29,6 +29,9 @@ fn thinks_and_calls(format: Format, signature: &str) -> Answer {
             anthropic_delta(0, json!({ "type": "signature_delta", "signature": signature })),
         ],
         Gemini => vec![gemini_part(json!({ "text": "Let me think", "thought": true }))],
+        Ollama => {
+            ["Unsigned, but ", signature].map(|it| ollama_message(json!({ "thinking": it }))).into()
+        }
         Bedrock => vec![
             bedrock_delta(0, json!({ "reasoningContent": { "text": "Let me think" } })),
             bedrock_delta(0, json!({ "reasoningContent": { "signature": signature } })),
@@ -58,6 +61,7 @@ fn expected(format: Format) -> (&'static str, Value) {
             json!({ "type": "thinking", "thinking": thought, "signature": signature }),
         ),
         Gemini => ("/contents/1/parts/0/thoughtSignature", json!(signature)),
+        Ollama => ("/messages/1/thinking", json!("Unsigned, but MINE")),
         Bedrock => (
             "/messages/1/content/0/reasoningContent/reasoningText",
             json!({ "text": thought, "signature": signature }),

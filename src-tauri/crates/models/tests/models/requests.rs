@@ -54,7 +54,7 @@ async fn a_chat_with_parallel_calls_and_an_image_arrives_whole() {
 
 #[tokio::test]
 async fn the_image_of_a_result_follows_it() {
-    let parts = vec![Part::Text("A map".into()), image("image/jpeg", "BBBB")];
+    let parts = vec![Part::Text("A map".into()), image("image/jpeg", "/9j/")];
     let messages = vec![
         user("Hello"),
         calling(&[call("a", "weather", json!({}))]),
@@ -63,7 +63,7 @@ async fn the_image_of_a_result_follows_it() {
     for format in FORMATS {
         let items = items(format, chat(messages.clone())).await;
         assert!(said(&items[2..3], "A map"), "{items:?}");
-        assert_eq!(items.last(), Some(&Item::Image("image/jpeg;base64,BBBB".into())));
+        assert_eq!(items.last(), Some(&Item::Image("image/jpeg;base64,/9j/".into())));
     }
 }
 

@@ -12,6 +12,8 @@ use tokio::task::spawn_blocking;
 use url::Url;
 use vitrine_settings::{Keychain, OAuthSettings, Secret};
 
+use super::revocation::Revocation;
+
 /// A token this close to its end might expire on the way.
 const MARGIN_SECONDS: u64 = 30;
 
@@ -26,6 +28,7 @@ pub struct Grant {
     /// Those asked for, which may be more than were granted.
     pub scopes: BTreeSet<String>,
     pub credentials: StoredCredentials,
+    pub revocation: Option<Revocation>,
 }
 
 impl Grant {
@@ -75,7 +78,7 @@ impl Grant {
         self.can_refresh() && age > lifetime - MARGIN_SECONDS.min(lifetime / 2)
     }
 
-    fn tokens(&self) -> Value {
+    pub fn tokens(&self) -> Value {
         json!(self.credentials.token_response)
     }
 }

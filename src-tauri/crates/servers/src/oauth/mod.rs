@@ -2,6 +2,7 @@
 
 mod grant;
 mod redirect;
+mod revocation;
 mod sign_in;
 
 use std::{collections::BTreeSet, sync::Arc};
@@ -16,12 +17,11 @@ use tokio_util::sync::DropGuard;
 use url::Url;
 use vitrine_settings::{Keychain, OAuthSettings, ServerSettings, Transport};
 
-use self::grant::Grant;
-pub use self::grant::forget;
+use self::grant::{Grant, forget};
 use crate::{
     failure::{Cause, Failure},
     log::Log,
-    remote::{has_credentials, install_tls},
+    remote::{HttpClients, has_credentials, install_tls},
 };
 
 pub struct Authorization {
@@ -125,11 +125,28 @@ impl Authorization {
         Some(Cause::SignIn.because(reason))
     }
 
-    pub async fn sign_out(&self) -> Result<(), String> {
+    /// The tokens are forgotten here whatever the authorization server says.
+    pub async fn sign_out(&self, http: &HttpClients) -> Result<(), String> {
         self.grant().await;
-        let _replacing = self.replacing.lock().await;
-        *self.state.lock() = State::default();
-        forget(&self.keychain, &self.server).await
+        let (grant, forgotten) = {
+            let _replacing = self.replacing.lock().await;
+            self.catch_up().await;
+            let grant = std::mem::take(&mut *self.state.lock()).grant;
+            (grant, forget(&self.keychain, &self.server).await)
+        };
+        let Some(grant) = grant else { return forgotten };
+        let secret = grant.client(&self.settings).client_secret;
+        let revoked = grant.revoke(secret.as_deref(), http).await;
+        forgotten.and(revoked.map_err(|cause| {
+            format!("You are signed out here, but the server did not revoke the sign-in: {cause}.")
+        }))
+    }
+
+    /// The command line and the window share the keychain, and the other may have refreshed.
+    async fn catch_up(&self) {
+        if self.state.lock().stored {
+            self.load().await;
+        }
     }
 
     async fn grant(&self) -> Option<Arc<Grant>> {
@@ -163,10 +180,7 @@ impl Authorization {
 
     async fn refresh_once(&self, stale: &str) -> Result<Option<String>, String> {
         let _replacing = self.replacing.lock().await;
-        // The command line and the window share the keychain, and the other may have refreshed.
-        if self.state.lock().stored {
-            self.load().await;
-        }
+        self.catch_up().await;
         let grant = match self.grant().await {
             Some(grant) if grant.access_token() == stale || grant.is_due() => grant,
             newer => return Ok(newer.map(|grant| grant.access_token())),
@@ -220,6 +234,19 @@ impl Authorization {
         manager.set_metadata(found.metadata.clone());
         Ok((manager, store, found))
     }
+}
+
+/// For a server that has left the settings. It may have left for being dead, so nothing waits for its answer.
+pub async fn sign_out_removed(
+    keychain: &Keychain,
+    server: &str,
+    http: &HttpClients,
+) -> Result<(), String> {
+    if let Some(grant) = Grant::load(keychain, server).await {
+        let http = http.clone();
+        tokio::spawn(async move { grant.revoke(grant.client_secret.as_deref(), &http).await });
+    }
+    forget(keychain, server).await
 }
 
 /// Any other error may pass, and the tokens are kept through it.

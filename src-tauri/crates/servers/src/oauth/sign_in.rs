@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::{Authorization, grant::Grant, redirect::Redirect};
+use super::{Authorization, grant::Grant, redirect::Redirect, revocation::Revocation};
 use crate::{Client, remote::is_loopback};
 
 const DEADLINE: Duration = Duration::from_secs(600);
@@ -73,6 +73,7 @@ impl Authorization {
             redirect_uri,
             scopes,
             credentials: store.load().await?.ok_or("No token was issued.")?,
+            revocation: Revocation::offered_in(metadata),
         })
     }
 
@@ -115,9 +116,13 @@ fn check_safety(found: &AuthorizationMetadataResolution) -> Result<(), Error> {
     let endpoints = [&metadata.authorization_endpoint, &metadata.token_endpoint];
     for endpoint in endpoints.into_iter().chain(&metadata.registration_endpoint) {
         let url: Url = endpoint.parse()?;
-        if url.scheme() != "https" && !(url.scheme() == "http" && is_loopback(&url)) {
+        if !is_protected(&url) {
             return Err(format!("The authorization server's address {url} is not HTTPS.").into());
         }
     }
     Ok(())
+}
+
+pub(super) fn is_protected(url: &Url) -> bool {
+    url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }

@@ -53,7 +53,7 @@ enum Route {
 pub struct HttpClients(Arc<Mutex<HashMap<Route, reqwest::Client>>>);
 
 impl HttpClients {
-    async fn for_url(&self, url: &Url) -> Result<reqwest::Client, String> {
+    pub async fn for_url(&self, url: &Url) -> Result<reqwest::Client, String> {
         let route = match (is_loopback(url), url.scheme()) {
             (true, "http") => Route::PlainLoopback,
             (true, _) => Route::Loopback,

@@ -77,6 +77,41 @@ fn the_browser_opens_only_on_request_and_only_its_redirect_counts() {
 }
 
 #[test]
+fn signing_out_revokes_both_tokens_and_forgets_them_even_if_it_cannot() {
+    sandboxed(async {
+        let confidential = json!({ "clientId": "mine", "clientSecret": "a:b" });
+        let in_form = json!({ "token_endpoint_auth_methods_supported": ["client_secret_post"] });
+        for (metadata, settings, client) in [
+            (json!({}), json!({}), Some(json!({ "client_id": "registered" }))),
+            (json!({}), confidential.clone(), Some(json!("Basic bWluZTphJTNBYg=="))),
+            (in_form, confidential, Some(json!({ "client_id": "mine", "client_secret": "a:b" }))),
+            (json!({ "revocation_endpoint": null }), json!({}), None),
+        ] {
+            let fixture = protected(metadata).await;
+            let app = App::start(fixture.entry_with("oauth", settings)).await;
+            sign_in(&app).await;
+            app.servers.sign_out("it").await.unwrap();
+            let revoked = fixture.received("revoke");
+            assert_eq!(revoked.len(), if client.is_some() { 2 } else { 0 });
+            for request in revoked {
+                assert_eq!(
+                    (&request["known"], Some(&request["client"])),
+                    (&json!(true), client.as_ref())
+                );
+            }
+        }
+
+        let fixture = protected(json!({})).await;
+        let app = App::start(fixture.entry.clone()).await;
+        sign_in(&app).await;
+        touch("outage");
+        assert_contains(app.servers.sign_out("it").await.unwrap_err(), "did not revoke");
+        app.servers.settled().await;
+        assert!(needs_sign_in(&app) && !app.server().signed_in);
+    });
+}
+
+#[test]
 fn parallel_calls_share_one_refresh_and_an_outage_keeps_the_tokens() {
     sandboxed(async {
         let fixture = protected(json!({})).await;
@@ -174,5 +209,6 @@ fn a_sign_in_lasts_in_the_keychain_for_its_own_address_until_sign_out() {
         first.servers.apply(&[]);
         first.servers.sign_out("it").await.unwrap();
         assert!(needs_sign_in(&App::start(fixture.entry.clone()).await));
+        until("its tokens to be revoked", || fixture.received("revoke").len() == 2).await;
     });
 }

@@ -34,6 +34,7 @@ impl Format {
     pub fn stream(self, frames: Vec<Value>) -> Answer {
         let media_type = match self {
             Self::Bedrock => "application/vnd.amazon.eventstream",
+            Self::Ollama => "application/x-ndjson",
             _ => "text/event-stream",
         };
         Answer::new(200, media_type, frames.iter().map(|frame| self.encode(frame)).collect())
@@ -42,6 +43,7 @@ impl Format {
     fn encode(self, frame: &Value) -> Vec<u8> {
         match (self, frame["type"].as_str()) {
             (Self::Bedrock, _) => binary_event(frame),
+            (Self::Ollama, _) => format!("{frame}\n").into(),
             _ if frame == "[DONE]" => b"data: [DONE]\n\n".to_vec(),
             (_, Some(kind)) => format!("event: {kind}\ndata: {frame}\n\n").into(),
             (Self::Gemini, _) => format!("data: {frame}\r\n\r\n").into(),
@@ -56,6 +58,7 @@ impl Format {
             Self::Anthropic => anthropic_delta(0, json!({ "type": "text_delta", "text": text })),
             Self::Gemini => gemini_part(json!({ "text": text })),
             Self::Bedrock => bedrock_delta(0, json!({ "text": text })),
+            Self::Ollama => ollama_message(json!({ "content": text })),
         }
     }
 
@@ -80,6 +83,12 @@ impl Format {
                 }
                 return vec![gemini_part(json!({ "functionCall": call }))];
             }
+            Self::Ollama => {
+                let arguments = serde_json::from_str(arguments).unwrap_or(json!(arguments));
+                let function = json!({ "index": index - 1, "name": name, "arguments": arguments });
+                let calls = json!([{ "id": id, "function": function }]);
+                return vec![ollama_message(json!({ "content": "", "tool_calls": calls }))];
+            }
             Self::Bedrock => {
                 let start = json!({ "toolUse": { "toolUseId": id, "name": name } });
                 json!({ "contentBlockStart": { "contentBlockIndex": index, "start": start } })
@@ -99,7 +108,7 @@ impl Format {
 
     fn ending(self, stop: Stop) -> Vec<Value> {
         let reasons = match self {
-            Self::Chat => ["stop", "length", "content_filter"],
+            Self::Chat | Self::Ollama => ["stop", "length", "content_filter"],
             Self::Responses => ["", "max_output_tokens", "content_filter"],
             Self::Anthropic => ["end_turn", "max_tokens", "refusal"],
             Self::Gemini => ["STOP", "MAX_TOKENS", "SAFETY"],
@@ -124,6 +133,7 @@ impl Format {
                 json!({ "type": "message_delta", "delta": { "stop_reason": reason } }),
                 json!({ "type": "message_stop" }),
             ],
+            Self::Ollama => vec![json!({ "done": true, "done_reason": reason })],
             Self::Gemini => vec![json!({ "candidates": [{ "finishReason": reason }] })],
             Self::Bedrock => vec![
                 json!({ "messageStop": { "stopReason": reason } }),
@@ -155,6 +165,10 @@ pub fn gemini_part(part: Value) -> Value {
 
 pub fn bedrock_delta(index: u64, delta: Value) -> Value {
     json!({ "contentBlockDelta": { "contentBlockIndex": index, "delta": delta } })
+}
+
+pub fn ollama_message(message: Value) -> Value {
+    json!({ "message": message, "done": false })
 }
 
 /// About the size of tokens.

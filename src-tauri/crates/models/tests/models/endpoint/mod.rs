@@ -30,10 +30,17 @@ pub enum Format {
     Anthropic,
     Gemini,
     Bedrock,
+    Ollama,
 }
 
-pub const FORMATS: [Format; 5] =
-    [Format::Chat, Format::Responses, Format::Anthropic, Format::Gemini, Format::Bedrock];
+pub const FORMATS: [Format; 6] = [
+    Format::Chat,
+    Format::Responses,
+    Format::Anthropic,
+    Format::Gemini,
+    Format::Bedrock,
+    Format::Ollama,
+];
 
 impl Format {
     pub fn model(self) -> &'static str {
@@ -42,6 +49,7 @@ impl Format {
             Self::Anthropic => "claude-sonnet-4-5",
             Self::Gemini => "gemini-3-pro",
             Self::Bedrock => "us.anthropic.claude-sonnet-4-5-v1:0",
+            Self::Ollama => "qwen3:8b",
         }
     }
 }
@@ -163,6 +171,7 @@ impl Endpoint {
             Format::Anthropic => (ProviderKind::Anthropic, ""),
             Format::Gemini => (ProviderKind::Gemini, ""),
             Format::Bedrock => (ProviderKind::Bedrock, ""),
+            Format::Ollama => (ProviderKind::Ollama, ""),
         };
         self.settings_at(kind, path)
     }

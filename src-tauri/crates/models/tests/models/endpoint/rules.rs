@@ -46,6 +46,7 @@ pub fn check(format: Format, request: &Received) -> Checked<Seen> {
         Format::Anthropic => seen.anthropic(request),
         Format::Gemini => seen.gemini(request),
         Format::Bedrock => seen.bedrock(request),
+        Format::Ollama => seen.ollama(request),
     }?;
     seen.check_order().map(|()| seen)
 }
@@ -98,6 +99,42 @@ impl Seen {
                     _ => self.text(true, &block["text"]),
                 })?,
                 _ => need(false, "a role is known")?,
+            }
+        }
+        Ok(())
+    }
+
+    fn ollama(&mut self, request: &Received) -> Checked {
+        let (body, options) = (&request.body, &request.body["options"]);
+        need(request.target.ends_with("/api/chat") && body["stream"] == true, "the route")?;
+        need(body["truncate"] == false && body["shift"] == false, "nothing is dropped unsaid")?;
+        only(body, "model stream truncate shift messages tools options")?;
+        only(options, "num_predict temperature stop")?;
+        let temperature = (&options["temperature"], 2.0);
+        self.options(&options["num_predict"], temperature, (&options["stop"], usize::MAX))?;
+        for tool in list(&body["tools"])? {
+            self.tool(&tool["function"]["name"], &tool["function"]["parameters"])?;
+        }
+        for message in list(&body["messages"])? {
+            only(message, "role content thinking images tool_calls tool_name tool_call_id")?;
+            let content = &message["content"];
+            match text(&message["role"])?.as_str() {
+                "system" if self.items.is_empty() => self.system = Some(text(content)?),
+                "tool" => {
+                    text(&message["tool_name"])?;
+                    self.marked_result(&message["tool_call_id"], content)?;
+                }
+                "assistant" | "user" if content.is_null() => {}
+                role @ ("assistant" | "user") => self.text(role == "user", content)?,
+                _ => need(false, "a role is known")?,
+            }
+            // It takes no type with an image, and finds out for itself.
+            for image in list(&message["images"])? {
+                let is_jpeg = text(image)?.starts_with("/9j/");
+                self.image(if is_jpeg { "image/jpeg" } else { "image/png" }, image)?;
+            }
+            for call in list(&message["tool_calls"])? {
+                self.call(&call["id"], &call["function"]["name"], &call["function"]["arguments"])?;
             }
         }
         Ok(())
