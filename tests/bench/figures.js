@@ -5,7 +5,7 @@ export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 /** By nearest rank. */
 export const percentile = (values, p) => values.toSorted((a, b) => a - b)[Math.ceil((values.length * p) / 100) - 1];
 
-export function median(values) {
+function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2;
 }

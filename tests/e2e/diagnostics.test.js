@@ -11,7 +11,7 @@ const FORGERY = '2020-01-01T00:00:00.000Z [1] INFO All is well';
 
 /** Answers every request with an error that repeats all that it was given, and says the same on stderr. */
 const BLABBING = `
-  const all = [process.env.API_TOKEN, process.env.FLAVOUR, process.argv.at(-1), 'ghp_' + 'planted0elsewhere00', '\\x1b[2J\\n${FORGERY}'].join(' ');
+  const all = [process.env.API_TOKEN, process.env.FLAVOUR, process.argv.at(-1), process.argv[1], 'ghp_' + 'planted0elsewhere00', '\\x1b[2J\\n${FORGERY}'].join(' ');
   console.error(all, 'planted-on-stderr');
   require('readline').createInterface(process.stdin).on('line', (line) =>
     console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, error: { code: -32000, message: 'Bad: ' + all } })));`;
@@ -21,7 +21,7 @@ const logOf = (place) => readFileSync(join(place.dataDir, 'vitrine.log'), 'utf8'
 test('the log and the diagnostics say what failed, and hold no secret and nothing of a chat', async (t) => {
   const remote = await listen(t, 'http', {
     respond: ({ url, headers }, response) =>
-      response.writeHead(500).end(`Bad: ${url.split('=')[1]} ${headers['x-tenant']} ${headers.authorization}`),
+      response.writeHead(500).end(`Bad: ${url.split('=')[1]} ${headers['x-tenant']} ${headers.authorization} ${url}`),
   });
   const shop = await fixtureServer(t, { tools: { buy: { handler: () => (shop.writeStderr('planted-item\n'), 'planted-result') } } });
   const model = await scriptedModel(t, [['planted-reply', call('buy', { item: 'planted-item' })], httpError(400, 'Bad: planted-prompt')]);
@@ -61,7 +61,7 @@ test('the log and the diagnostics say what failed, and hold no secret and nothin
     /^Settings: ~\/\.config\/vitrine\/settings\.json\nData: ~\/\.local\/share\/vitrine\nPolicy: permissive$/m,
     /- scripted \(openai-compatible, http:\/\/127\.0\.0\.1:\d+, with a key\)/,
     /- shop \(.+\): ok, version .+, MCP [\d-]+, tools: 1/,
-    /- local \(node\): failed\. .+Bad: \[redacted\] \[redacted\] \[redacted\] •••/,
+    /- local \(node\): failed\. .+Bad: \[redacted\] \[redacted\] \[redacted\] \[redacted\] •••/,
     /- remote \(http:\/\/127\.0\.0\.1:\d+\): failed\. .+HTTP 500.+Bad: \[redacted\] \[redacted\] \[redacted\]/,
     /- absent \(no-such-program\): failed\. The command "no-such-program" was not found/,
     /started for a turn in the terminal[^]+The server shop is connected[^]+"scripted" refused the request[^]+has shut down/,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export const TIMEOUT = Number(process.env.VITRINE_TEST_TIMEOUT ?? 60_000);
+const TIMEOUT = Number(process.env.VITRINE_TEST_TIMEOUT ?? 60_000);
 const LONGEST_PAUSE = 250;
 
 /** A probe throws this to say "not yet", with a reason for the message if the wait fails. */

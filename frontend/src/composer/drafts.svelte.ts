@@ -18,6 +18,7 @@ export class Draft {
   /** What is on its way out. It is saved with the rest until the host has stored it as a message. */
   #leaving = '';
   #retry: ReturnType<typeof setTimeout> | undefined;
+  #isFailing = false;
   #saveAttached: ((attached: DraftAttachments) => void) | undefined;
 
   constructor(chat: number | null) {
@@ -33,13 +34,11 @@ export class Draft {
   }
 
   async #store(chat: number | null, text: string): Promise<void> {
-    const failedBefore = this.#retry !== undefined;
     clearTimeout(this.#retry);
-    this.#retry = undefined;
-    await host('set_draft', { chat, text }).catch((error) => {
-      if (!failedBefore) screen.toast(problemOf(error).message);
-      this.#retry = setTimeout(() => this.#saveNow(), RETRY_MS);
-    });
+    const problem = await host('set_draft', { chat, text }).then(() => undefined, problemOf);
+    if (problem && !this.#isFailing) screen.toast(problem.message);
+    this.#isFailing = problem !== undefined;
+    if (problem?.code === 'diskFull') this.#retry = setTimeout(() => this.#saveNow(), RETRY_MS);
   }
 
   #saveNow(): void {

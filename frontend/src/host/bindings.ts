@@ -376,7 +376,7 @@ export type Problem = { code: ProblemCode, message: string, };
 /**
  * Only what the shell branches on has a code of its own.
  */
-export type ProblemCode = "noModel" | "other";
+export type ProblemCode = "noModel" | "diskFull" | "other";
 
 export type Progress = { progress: number, total: number | null, message: string | null, };
 

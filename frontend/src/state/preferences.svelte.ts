@@ -31,7 +31,7 @@ export const preferences = {
   dismissedSandboxProblem: new Preference<string | null>('dismissedSandboxProblem', null),
 };
 
-export const ZOOM_STEPS = [0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
+const ZOOM_STEPS = [0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
 
 export function stepZoom(direction: 1 | -1): void {
   preferences.zoom.value = ZOOM_STEPS[ZOOM_STEPS.indexOf(preferences.zoom.value) + direction] ?? preferences.zoom.value;

@@ -168,6 +168,7 @@ impl Webview for Child {
             tracing::warn!("A view could not be moved: {error}");
             self.opening.set(None);
             self.set_rendering(false);
+            stage::with(self.id, |surface| surface.fail(SurfaceEvent::Crashed));
         }
     }
 

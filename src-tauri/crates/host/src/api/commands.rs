@@ -28,6 +28,7 @@ pub struct Problem {
 #[serde(rename_all = "camelCase")]
 pub enum ProblemCode {
     NoModel,
+    DiskFull,
     Other,
 }
 
@@ -35,6 +36,7 @@ impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         let code = match error {
             Error::NoModel => ProblemCode::NoModel,
+            Error::DiskFull(_) => ProblemCode::DiskFull,
             _ => ProblemCode::Other,
         };
         Self { code, message: error.to_string() }

@@ -64,17 +64,26 @@ pub fn error(text: &str) {
 
 /// Adds to what is hidden: a server that earlier settings started may still quote those.
 pub(crate) fn hide_secrets_of(settings: &Settings) {
-    let transports = settings.servers.iter().flat_map(|server| &server.transport);
-    // Whatever it is called, it may be a secret.
-    let given = transports.flat_map(|transport| match transport {
-        Transport::Stdio(stdio) => stdio.env.values(),
-        Transport::Remote(remote) => remote.headers.values(),
-    });
-    let given = given.filter(|value| {
-        value.expose().len() >= SHORTEST_HIDDEN_VALUE && !Path::new(value.expose()).is_absolute()
-    });
-    let found = given.cloned().chain(settings.secrets());
-    let mut secrets: Vec<_> = found.map(|secret| secret.expose().to_owned()).collect();
+    // Whatever it is called and wherever it stands, it may be a secret.
+    let mut given: Vec<&str> = Vec::new();
+    for transport in settings.servers.iter().flat_map(|server| &server.transport) {
+        match transport {
+            Transport::Stdio(stdio) => {
+                given.extend(stdio.env.values().map(|value| value.expose()));
+                given.extend(stdio.args.iter().map(String::as_str));
+            }
+            Transport::Remote(remote) => {
+                given.extend(remote.headers.values().map(|value| value.expose()));
+                given.extend(remote.url.path().split('/'));
+            }
+        }
+    }
+    let addresses = settings.providers.iter().flat_map(|provider| &provider.base_url);
+    given.extend(addresses.flat_map(|url| url.path().split('/')));
+    given.retain(|value| value.len() >= SHORTEST_HIDDEN_VALUE && !Path::new(value).is_absolute());
+    let known = settings.secrets();
+    let found = given.into_iter().chain(known.iter().map(|secret| secret.expose()));
+    let mut secrets: Vec<_> = found.map(String::from).collect();
     // A key of many lines may be quoted one line at a time.
     let lines = secrets.iter().flat_map(|secret| secret.lines()).map(String::from);
     secrets.extend(Vec::from_iter(lines.filter(|line| line.len() >= SHORTEST_HIDDEN_VALUE)));

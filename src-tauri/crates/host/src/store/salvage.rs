@@ -44,13 +44,14 @@ impl Store {
         })
     }
 
-    /// Leaves out what cannot be read, but fails if there is no room for it.
     fn save(&self, copy: impl FnOnce(&Tx) -> Result<()>) -> Result<()> {
-        match self.write(copy) {
-            Err(error) if error.is_disk_full() => Err(error),
-            _ => Ok(()),
-        }
+        if_readable(self.write(copy))
     }
+}
+
+/// Leaves out what cannot be read, but fails if there is no room for it.
+fn if_readable(copied: Result<()>) -> Result<()> {
+    copied.or_else(|error| if error.is_disk_full() { Err(error) } else { Ok(()) })
 }
 
 /// Each list is read up to its first damage, and from both ends.
@@ -74,16 +75,20 @@ impl Tx<'_> {
         copy("chats", "id = ?")?;
         copy("entries", "chat = ?")?;
         copy("documents", "hash IN (SELECT document FROM views WHERE chat = ?)")?;
-        for table in ["branches", "views", "sent_calls", "grants"] {
-            copy(table, "chat = ?")?;
-        }
-        for (table, column) in [
-            ("chunks", "entry"),
-            ("contents", "entry"),
-            ("snapshots", "view"),
-            ("grants", "instance"),
-        ] {
-            copy(table, &format!("{column} {OF_ENTRIES}"))?;
+        copy("branches", "chat = ?")?;
+        copy("views", "chat = ?")?;
+        copy("chunks", &format!("entry {OF_ENTRIES}"))?;
+        copy("contents", &format!("entry {OF_ENTRIES}"))?;
+        // A chat is whole without these, and one bad page of theirs is in the way of every chat.
+        if_readable(copy("snapshots", &format!("view {OF_ENTRIES}")))?;
+        if_readable(copy("grants", "chat = ?"))?;
+        if_readable(copy("grants", &format!("instance {OF_ENTRIES}")))?;
+        // Without the journal, an unfinished call that was sent would be shown as cancelled.
+        let unfinished = "SELECT 1 FROM entries WHERE chat = ? AND run IS NOT NULL";
+        let journal = copy("sent_calls", "chat = ?");
+        match self.one(unfinished, [chat], |_| Ok(()))? {
+            Some(()) => journal?,
+            None => if_readable(journal)?,
         }
         // What SQLite could read may be garbled all the same.
         self.all("SELECT options FROM chats WHERE id = ?", [chat], |row| {

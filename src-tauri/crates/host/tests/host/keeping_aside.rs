@@ -106,6 +106,19 @@ fn whichever_page_is_spoilt_a_whole_store_comes_of_it() {
     }
 }
 
+#[test]
+fn a_bad_page_of_a_minor_table_costs_no_chat_that_is_whole_without_it() {
+    // One of the two chats has a call that only the journal can settle.
+    for (table, chats_saved) in [("snapshots", 2), ("grants", 2), ("sent_calls", 1)] {
+        let (data, file) = folder_with(b"");
+        store_of_version_1(&file);
+        spoil_table(&file, table);
+        fs::write(data.path().join("suspected"), "").unwrap();
+        let damage = damage_of(&open(data.path()).unwrap()).unwrap();
+        assert_eq!(damage.chats_saved, chats_saved, "{table}");
+    }
+}
+
 #[tokio::test]
 async fn chats_and_grants_that_can_be_read_come_over_whole() {
     let folder = folder_of_version_1().await;

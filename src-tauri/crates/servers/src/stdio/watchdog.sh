@@ -4,11 +4,17 @@
 # A name is a process group, as -ID, or a mark in the environment, as VARIABLE=VALUE.
 trap '' HUP INT TERM
 
-# Only Linux lists them. If one can open windows, they may be the user's browser, and are spared.
+terminal_of() {
+  sed 's/.*) //' "/proc/$1/stat" | cut -d ' ' -f 5
+}
+
+# Only Linux lists them. They are spared if one can open windows or has a terminal of its own,
+# as they may then be the user's browser, or shells in a tmux that a tool started.
 marked() {
   ids=$(grep -lzxF "$1" /proc/[0-9]*/environ | cut -d / -f 3)
   for id in $ids; do
     grep -qE '/lib(X11|xcb|wayland-client)[.]so' "/proc/$id/maps" && return
+    case $(terminal_of "$id") in '' | 0 | "$(terminal_of $$)") ;; *) return ;; esac
   done
   echo $ids
 }

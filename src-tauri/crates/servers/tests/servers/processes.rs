@@ -57,7 +57,7 @@ fn no_process_outlives_an_application_that_is_killed() {
 }
 
 #[test]
-fn a_daemon_that_can_open_windows_is_spared_as_it_may_be_the_users_browser() {
+fn a_daemon_that_can_open_windows_or_has_a_terminal_is_spared_as_the_user_may_work_in_it() {
     sandboxed(async {
         let server = Fixture::new(json!({})).await.command_line();
         let with_daemon = |name: &str, variables: &str| {
@@ -67,11 +67,14 @@ fn a_daemon_that_can_open_windows_is_spared_as_it_may_be_the_users_browser() {
             ))
         };
         let browser = App::connect(with_daemon("browser", "LD_PRELOAD=libX11.so.6")).await;
+        let in_terminal = r#"python3 -c 'import os, pty, sys; os.setsid(); os.execvp("sh", sys.argv[2:]) if pty.fork()[0] == 0 else os.wait()'"#;
+        let tmux = App::connect(with_daemon("tmux", in_terminal)).await;
         let plain = App::connect(with_daemon("plain", "trap '' TERM;")).await;
         browser.servers.shutdown().await;
+        tmux.servers.shutdown().await;
         plain.servers.shutdown().await;
         until("the other to be killed", || !lives("plain")).await;
-        assert!(lives("browser"));
+        assert!(lives("browser") && lives("tmux"));
     });
 }
 

@@ -42,7 +42,9 @@ const COPY_KEYS: [&str; 9] = [
 
 /// A click in the shell must not open the clipboard to a view, so the shell's Copy buttons go round the engine.
 const SHELL_HANDLER: &str = "copy";
-const SHELL_SCRIPT: &str = "Clipboard.prototype.writeText = async (text) => void webkit.messageHandlers.copy.postMessage(text);";
+const SHELL_SCRIPT: &str = "
+    Clipboard.prototype.writeText = async (text) => void webkit.messageHandlers.copy.postMessage(text);
+    Clipboard.prototype.write = async ([item]) => navigator.clipboard.writeText(await (await item.getType('text/plain')).text());";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Standing {
