@@ -183,7 +183,7 @@ test('what a view must ask for', async (t) => {
         window.outcomes.push([copied, await Clipboard.prototype.writeText.call(navigator.clipboard, 'Unasked').then(() => true, () => false)]);
       };
       document.querySelector('button').onclick = write;
-      field.onkeydown = ({ key }) => key === 'Enter' && write();
+      field.addEventListener('keydown', ({ key }) => key === 'Enter' && write());
     };
     const body = '<input aria-label="Note"> <input aria-label="Decoy" value="Unasked"> <button>Touch</button>';
     const view = await stage.show({ page: { body, script } });
@@ -204,9 +204,9 @@ test('what a view must ask for', async (t) => {
     await app.clickAt({ x: x + 12, y: y + height / 2 }, 'right');
     await app.native.click('menuitem', 'Cut');
     await until('the cut', () => view.evaluate(() => document.querySelector('input').value === ''));
-    // There is nothing to copy there, and the command must not be left over for the view.
-    await app.click('textbox', 'Message');
-    await app.press('ctrl+c');
+    // There is nothing to cut there, and the command must not be left over for the view.
+    await app.click('heading', 'Go');
+    await app.press('ctrl+x');
     await scope.click('button', 'Touch');
     await assertEngineWrote(2);
     await assertClipboardHolds('By menu');

@@ -133,14 +133,16 @@ test('the life of a view', async (t) => {
         await view.request('ping');
         await view.request('tools/call', { name: 'save' });
       });
-    const first = await stage.show({ page: { script }, tools: { save: {} } });
+    const first = await stage.show({ page: { script, body: '<button>Touch</button>' }, tools: { save: {} } });
     await stage.viewAfter(() => chooseFromMenu(app, 'Reload'));
     await server.waitForCall('save', 0);
 
     await closeView(app);
     await server.waitForCall('save', 1);
 
-    await stage.viewAfter(() => app.click('button', 'Reload'));
+    const reopened = await stage.viewAfter(() => app.click('button', 'Reload'));
+    // A view that was closed makes such a call only once the user has touched it.
+    await app.view(reopened).click('button', 'Touch');
     await app.click('button', 'Go');
     await app.click('button', 'Actions for Go');
     await app.click('menuitem', 'Delete');

@@ -84,7 +84,7 @@ test("the model's calls", async (t) => {
     const thirty = Array.from({ length: 30 }, (_, item) => call('look', { item }));
     const denied = play(...thirty);
     await app.answer('Deny all 30');
-    assert.equal((await denied).results.filter((text) => text.includes('did not allow')).length, 30);
+    assert.equal((await denied).results.slice(-30).filter((text) => text.includes('did not allow')).length, 30);
 
     const ended = play(...thirty);
     await app.answer('Allow always');

@@ -59,6 +59,7 @@ class App extends Scope {
       'writeSettings',
       'cli',
       'opened',
+      'openerEnvironment',
       'processes',
     ]);
     delegate(this, input, ['type', 'press', 'clickAt', 'moveTo', 'drag', 'wheel']);

@@ -28,7 +28,7 @@ export function desktop(command: DesktopCommand): Promise<void> {
 /** Tauri's own rejections are plain text. */
 export function problemOf(error: unknown): Problem {
   if (typeof error === 'object' && error !== null && 'message' in error) {
-    const code = 'code' in error && error.code === 'noModel' ? 'noModel' : 'other';
+    const code = 'code' in error && (error.code === 'noModel' || error.code === 'diskFull') ? error.code : 'other';
     return { code, message: String(error.message) };
   }
   return { code: 'other', message: String(error) };

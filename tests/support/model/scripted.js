@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { eventStream, sendJson, serve } from '../loopback.js';
 import { isHold, until } from '../waiting.js';
 import { dialects } from './dialects.js';
@@ -37,6 +38,8 @@ export async function scriptedModel(t, replies = [], { kind = 'openai-compatible
     for (const step of steps.flatMap((step) => [step, ...(step.pieces?.map(asArguments) ?? [])])) {
       if (step === cut) {
         dropped = true;
+        // Node holds back what was written until the next tick.
+        await setImmediate();
         return response.socket?.end();
       }
       if (isHold(step)) await step.wait();

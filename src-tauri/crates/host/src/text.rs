@@ -2,6 +2,10 @@
 
 use std::fmt::Write;
 
+use icu_properties::props::{
+    BinaryProperty, DefaultIgnorableCodePoint, EnumeratedProperty, GeneralCategory,
+    GeneralCategoryGroup,
+};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -21,12 +25,13 @@ pub fn reveal_hidden(text: &str) -> String {
 pub(crate) fn is_hidden(character: char) -> bool {
     match character {
         '\n' | '\t' | ' '..='~' => false,
-        // Unicode counts these as marks and letters, yet they draw nothing.
-        '\u{034F}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{2800}' => true,
-        '\u{180B}'..='\u{180F}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FFA0}' => true,
-        '\u{E0100}'..='\u{E01EF}' => true,
-        // After a letter, `escape_debug` leaves combining marks alone and escapes what does not print.
-        _ => format!("a{character}").escape_debug().count() > 2,
+        // Unicode counts the blank of Braille as a symbol.
+        '\u{2800}' => true,
+        _ => {
+            let unprinted = GeneralCategoryGroup::Other.union(GeneralCategoryGroup::Separator);
+            unprinted.contains(GeneralCategory::for_char(character))
+                || DefaultIgnorableCodePoint::for_char(character)
+        }
     }
 }
 

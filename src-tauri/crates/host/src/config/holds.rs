@@ -137,7 +137,10 @@ fn entries(settings: &Settings, policy: &Policy) -> Vec<HeldEdit> {
     let servers = servers.map(|server| {
         // A file server works wherever its roots say, so they count as much as its arguments.
         // What is watched decides whether a file that a tool writes is run at once.
-        let fingerprint = format!("{} {:?} {:?}", server.launch_hash, server.roots, server.watch);
+        let paths = [&server.roots, &server.watch]
+            .map(|paths| Vec::from_iter(paths.iter().map(|path| path.to_string_lossy())));
+        // It is stored, so it is not in `Debug` form, which changes between compilers.
+        let fingerprint = json!([server.launch_hash, paths]).to_string();
         entry(HeldKind::Server, &server.name, &fingerprint, &describe(server))
     });
     let providers = settings.providers.iter().map(|provider| {

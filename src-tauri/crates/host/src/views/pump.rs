@@ -134,7 +134,8 @@ impl Pump {
                     Ok(())
                 }
                 () = at(self.paused_until) => {
-                    self.paused_until = None;
+                    // The message that went past the rate has been served, and is paid for now.
+                    self.paused_until = self.rate.take().err().map(|wait| Instant::now() + wait);
                     Ok(())
                 }
                 Some(message) = self.surface.inbox.next(), if self.paused_until.is_none() => {
