@@ -20,20 +20,15 @@ test('a view in a child webview', async (t) => {
   const ui = { csp: { connectDomains: [declared.origin], frameDomains: [declared.origin] } };
   const { app, view } = await showBands(t, { ui, env: { VITRINE_TEST_SURFACE: 'portable' } });
 
-  await t.test('half scrolled out, it shows its lower part, and takes a click there', async () => {
-    await until('the webview to be cut', async () => {
+  function halfScrolled() {
+    return until('the webview to be cut', async () => {
       const { slot, shown } = await layout(app);
       return shown.height > 0 && shown.y > slot.y + slot.height / 4;
-    });
-    const { slot, shown } = await painted(app);
-    await view.evaluate(() => addEventListener('click', ({ clientY }) => (view.clickedAt = clientY)));
-    await clickIn(app, view, centreOf(shown));
-    assert.ok(Math.abs(slot.y + (await view.evaluate(() => view.clickedAt)) - centreOf(shown).y) <= 2);
-    assert.equal(await view.evaluate(() => innerHeight), HEIGHT);
-  });
+    }).then(() => painted(app));
+  }
 
-  await t.test('the wheel passes on to the transcript', async () => {
-    const { slot, shown } = await layout(app);
+  await t.test('half scrolled out, it shows its lower part, and the wheel passes on to the transcript', async () => {
+    const { slot, shown } = await halfScrolled();
     await app.wheel(centreOf(shown), -12);
     await until('the whole slot to show', async () => (await layout(app)).shown.height === slot.height);
     await painted(app, aboveButton);
@@ -52,6 +47,16 @@ test('a view in a child webview', async (t) => {
     await until('the view to hide', () => BANDS.every((band) => !app.screenshot().boundsOf(band)));
     await app.click('button', 'Cancel');
     await painted(app, aboveButton);
+  });
+
+  // On X11, GTK gives a child window no more of the wheel once it has been clicked.
+  await t.test('a click lands where it should in a view that is cut', async () => {
+    await app.click('button', /latest/i);
+    const { slot, shown } = await halfScrolled();
+    await view.evaluate(() => addEventListener('click', ({ clientY }) => (view.clickedAt = clientY)));
+    await clickIn(app, view, centreOf(shown));
+    assert.ok(Math.abs(slot.y + (await view.evaluate(() => view.clickedAt)) - centreOf(shown).y) <= 2);
+    assert.equal(await view.evaluate(() => innerHeight), HEIGHT);
   });
 
   await t.test('it reaches a declared origin, and opens no connection to another', async () => {
