@@ -48,6 +48,8 @@ pub unsafe fn prepare() -> anyhow::Result<Option<String>> {
              or use `vitrine ask`, which needs none."
         )
     })?;
+    // WebKit would blink the caret for ever, which is most of an idle window's work. Stopped later, it can stay hidden.
+    gtk::Settings::default().inspect(|settings| settings.set_gtk_cursor_blink(false));
     Ok(sandbox_problem)
 }
 

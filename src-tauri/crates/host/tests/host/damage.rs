@@ -1,12 +1,7 @@
 //! A store that is damaged, or that cannot be written for a while.
 
-use std::{fs, sync::Arc};
-
 use serde_json::json;
-use vitrine_host::{
-    api::{Body, CallState, ReplyState},
-    store::Store,
-};
+use vitrine_host::api::{Body, CallState, ReplyState};
 
 use crate::rig::{Folder, Rig, tool, until};
 
@@ -83,7 +78,10 @@ async fn a_reader_only_delays_the_scrubbing_of_a_deleted_chat() {
 #[cfg(unix)]
 #[test]
 fn the_store_is_private_in_a_folder_that_is_not() {
-    use std::os::unix::fs::PermissionsExt;
+    use std::{fs, os::unix::fs::PermissionsExt, sync::Arc};
+
+    use vitrine_host::store::Store;
+
     let folder = tempfile::TempDir::new().unwrap();
     let _store = Store::open(folder.path(), Arc::new(drop)).unwrap();
     for name in ["vitrine.db", "vitrine.db-wal"] {
