@@ -21,8 +21,6 @@ let curtains = 0;
 let frame: 'idle' | 'requested' | 'rendering' = 'idle';
 let lastVisible = '[]';
 let settling: ReturnType<typeof setTimeout> | undefined;
-let stilling = 0;
-let scrolls = 0;
 let lastPlaced = '';
 let placing = false;
 let changedWhilePlacing = false;
@@ -82,26 +80,8 @@ function reportVisible(measured: MeasuredSlot[]): void {
   const key = JSON.stringify(views);
   if (key === lastVisible) return;
   lastVisible = key;
-  onceSettled(() => attempt(host('show_views', { views })));
-}
-
-/** Waits for a frame with no scrolling, or `SETTLE_MS` at most. A later call takes the place of one that waits. */
-function onceSettled(act: () => void): void {
-  function cancel() {
-    clearTimeout(settling);
-    cancelAnimationFrame(stilling);
-  }
-  function finish() {
-    cancel();
-    act();
-  }
-  function watch() {
-    const before = scrolls;
-    stilling = requestAnimationFrame(() => (scrolls === before ? finish() : watch()));
-  }
-  cancel();
-  settling = setTimeout(finish, SETTLE_MS);
-  watch();
+  clearTimeout(settling);
+  settling = setTimeout(() => attempt(host('show_views', { views })), SETTLE_MS);
 }
 
 /** Measures once before the next paint, and again for each change that the frame itself then makes. */
@@ -116,20 +96,15 @@ function schedule(): void {
   });
 }
 
-function onScroll(): void {
-  scrolls += 1;
-  schedule();
-}
-
 function watchPage(): void {
   mutations.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
-  addEventListener('scroll', onScroll, { capture: true, passive: true });
+  addEventListener('scroll', schedule, { capture: true, passive: true });
   addEventListener('resize', schedule);
 }
 
 function unwatchPage(): void {
   mutations.disconnect();
-  removeEventListener('scroll', onScroll, { capture: true });
+  removeEventListener('scroll', schedule, { capture: true });
   removeEventListener('resize', schedule);
 }
 

@@ -48,8 +48,12 @@ pub unsafe fn prepare() -> anyhow::Result<Option<String>> {
              or use `vitrine ask`, which needs none."
         )
     })?;
-    // WebKit would blink the caret for ever, which is most of an idle window's work. Stopped later, it can stay hidden.
-    gtk::Settings::default().inspect(|settings| settings.set_gtk_cursor_blink(false));
+    // A blinking caret is most of an idle window's work. With blinking off WebKit redraws at every frame
+    // instead, so the first blink is put off for days.
+    if let Some(settings) = gtk::Settings::default() {
+        settings.set_gtk_cursor_blink(true);
+        settings.set_gtk_cursor_blink_time(i32::MAX);
+    }
     Ok(sandbox_problem)
 }
 
