@@ -71,8 +71,9 @@ export async function measureWear(host, figures, views) {
   async function useViews(count) {
     for (let opened = 0; opened < count; opened += VIEWS_PER_TURN) {
       if (opened % VIEWS_PER_CHAT === 0) await host.app.press('ctrl+n');
-      const reported = await host.show(smallViews(VIEWS_PER_TURN));
-      await reported('drawnAt', { times: VIEWS_PER_TURN });
+      // A view that is out of sight gets its result, but need not draw.
+      const reported = await host.show(Array(VIEWS_PER_TURN).fill(call(probe.tool, { trips: [], confirms: true })));
+      await reported('confirmed', { times: VIEWS_PER_TURN });
     }
     await host.app.press('ctrl+n');
     await sleep(REST_MS);

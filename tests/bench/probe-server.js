@@ -13,7 +13,8 @@ const TRIPS = [
 ];
 
 function timeRoundTrips() {
-  view.on('ui/notifications/tool-result', ({ structuredContent: { trips, colour } }) => {
+  view.on('ui/notifications/tool-result', ({ structuredContent: { trips, colour, confirms } }) => {
+    if (confirms) window.report({ confirmed: true });
     if (colour) document.documentElement.style.background = `rgb(${colour})`;
     // So that the view's own start is not part of it.
     if (trips.length) setTimeout(() => measure(trips).catch(({ message }) => window.report({ error: message })), 1000);
@@ -62,11 +63,11 @@ const methods = {
   'tools/list': () => ({ tools: prefix ? Array.from({ length: Number(count) }, plainTool) : ownTools }),
   'resources/list': () => ({ resources: [{ uri: URI, name: 'small', mimeType }] }),
   'resources/read': () => ({ contents: [{ uri: URI, mimeType, text: html }] }),
-  'tools/call'({ name, arguments: { bytes = 8, trips = TRIPS, colour } = {} }) {
+  'tools/call'({ name, arguments: { bytes = 8, trips = TRIPS, colour, confirms } = {} }) {
     const content = [{ type: 'text', text: 'x'.repeat(bytes) }];
     if (name !== 'small') return { content };
     record({ calledAt: Date.now() });
-    return { content, structuredContent: { trips, colour } };
+    return { content, structuredContent: { trips, colour, confirms } };
   },
 };
 
