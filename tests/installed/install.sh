@@ -44,7 +44,10 @@ test_deb_install() {
 test_cargo_install() {
   need build desktop
   make_scratch
+  # The target folder saves building the libraries. But Cargo would take this checkout's crates for those of its own.
+  cargo clean --quiet --release --workspace
   step 'cargo install' cargo install --locked --git "file://$root" --target-dir "$target" --root "$scratch/cargo" vitrine
+  cargo clean --quiet --release --workspace
   chmod -R a+rX "$scratch/cargo"
   check 'as a new user' as_new_user "$scratch/cargo/bin/vitrine" "${installed_tests[@]}"
 }
