@@ -205,7 +205,8 @@ test('views keep their state', async (t) => {
       await frameOf(app, 'till').waitFor('button', 'Expand view');
       await app.restart();
       await openChat('Till');
-      await frameOf(app, 'till').click('button', 'Expand view');
+      // It draws before its server is up, and only then is its load counted.
+      await loadAfter(shop, 'till', () => frameOf(app, 'till').click('button', 'Expand view'));
       await app.view('Till').waitForText('Till shows The receipt');
       const reloaded = await loadAfter(shop, 'till', () => chooseInFrame(app, 'till', 'Reload'));
       await app.view('New till').waitForText('New till shows The receipt');
