@@ -96,6 +96,7 @@
 </dialog>
 
 <style>
+  /* The scrim sets it apart. A blurred shadow would be drawn again at each change of size. */
   dialog {
     inline-size: min(540px, 100vw - 24px);
     max-inline-size: none;
@@ -104,7 +105,6 @@
     padding: 0;
     overflow: visible;
     color: inherit;
-    box-shadow: var(--shadow-lg);
   }
 
   dialog::backdrop {

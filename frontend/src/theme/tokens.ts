@@ -65,7 +65,8 @@ const TYPE_SCALE: Record<string, [size: number, lineHeight: number]> = {
 };
 
 const FIXED: Record<string, string> = {
-  'font-sans': '-apple-system, "Segoe UI", Inter, "Adwaita Sans", "Noto Sans", system-ui, sans-serif',
+  // Each family that is missing costs a search of all fonts, in every process and for every weight.
+  'font-sans': '"Noto Sans", system-ui, sans-serif',
   // Under a Chinese locale, Linux answers a name that it lacks with a proportional font, so its own comes first.
   'font-mono': '"Noto Sans Mono", "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace',
   'font-weight-normal': '400',
