@@ -8,6 +8,9 @@ const TICKS_PER_SECOND = 100;
 /** The wait between the last change on the screen and a reading. */
 export const SETTLE_MS = 6000;
 
+/** JavaScriptCore starts and ends these by itself, in each live page. */
+const POOLED = /JITWorker|HeapHelper|ollector Thread/;
+
 const ownProcesses = (app) => app.processTree().filter(({ command }) => !command.startsWith(process.execPath));
 
 export function pssMiB(app) {
@@ -28,10 +31,7 @@ export const countWebviews = (app) => app.processTree().filter(({ name }) => nam
 
 export function countHeld(app) {
   const processes = ownProcesses(app);
-  const list = (folder) =>
-    processes.flatMap(({ pid }) =>
-      readdirSync(`/proc/${pid}/${folder}`).map((name) => `/proc/${pid}/${folder}/${name}`),
-    );
+  const files = processes.flatMap(({ pid }) => readdirSync(`/proc/${pid}/fd`).map((id) => `/proc/${pid}/fd/${id}`));
   const isSocket = (path) => {
     try {
       return readlinkSync(path).startsWith('socket:');
@@ -40,5 +40,6 @@ export function countHeld(app) {
       return false;
     }
   };
-  return { processes: processes.length, threads: list('task').length, sockets: list('fd').filter(isSocket).length };
+  const threads = processes.flatMap(({ pid }) => readdirSync(`/proc/${pid}/task`).map((id) => readProc(pid, `task/${id}/comm`)));
+  return { processes: processes.length, threads: threads.filter((name) => !POOLED.test(name)).length, sockets: files.filter(isSocket).length };
 }

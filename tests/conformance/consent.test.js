@@ -51,7 +51,7 @@ test('what a view must ask for', async (t) => {
     }
     assert.equal(app.opened().length, 4);
     assert.match(app.openerEnvironment(), /^HOME=/m);
-    assert.doesNotMatch(app.openerEnvironment(), /^WEBKIT_/m);
+    assert.doesNotMatch(app.openerEnvironment(), /^(WEBKIT|JSC)_/m);
     assert.equal(await view.evaluate(() => location.hash), '#end');
     assert.equal(site.connections, 0);
   });

@@ -49,7 +49,11 @@
     overflow-y: auto;
   }
 
-  .banners:has(:global(*)) {
-    margin-block: 8px;
+  .banners > :global(:first-child) {
+    margin-block-start: 8px;
+  }
+
+  .banners > :global(:last-child) {
+    margin-block-end: 8px;
   }
 </style>

@@ -163,7 +163,7 @@
     box-shadow: var(--shadow-sm);
   }
 
-  .composer:has(textarea:focus) {
+  .composer:focus-within {
     border-color: var(--color-border-primary);
   }
 

@@ -42,7 +42,7 @@
   {#each rows as option, index (index)}
     <!-- The name alone is the option, and the rest of the row describes it. -->
     <li
-      class="option"
+      class={['option', { tagged: option.tag, quoting: option.excerpt }]}
       role="presentation"
       data-highlighted={index === active || undefined}
       onmousedown={(event) => event.preventDefault()}
@@ -75,16 +75,16 @@
   }
 
   /* A long name must not push out whose it is. */
-  li:has(.tag) .name {
+  .tagged .name {
     max-inline-size: 70%;
   }
 
-  li:has(.excerpt) {
+  .quoting {
     flex-wrap: wrap;
     row-gap: 0;
   }
 
-  li:has(.excerpt) .name {
+  .quoting .name {
     max-inline-size: 55%;
   }
 

@@ -89,7 +89,7 @@
     <legend class="visually-hidden">{t('providers.kind')}</legend>
     <div class="kinds">
       {#each PRESET_NAMES as option (option)}
-        <label class="check card small"><input type="radio" name="kind" value={option} bind:group={chosen} />{t(`preset.${option}`)}</label>
+        <label class={['check card small', { chosen: option === chosen }]}><input type="radio" name="kind" value={option} bind:group={chosen} />{t(`preset.${option}`)}</label>
       {/each}
     </div>
   </fieldset>
@@ -138,7 +138,7 @@
     margin: 0;
   }
 
-  .check:has(:checked) {
+  .check.chosen {
     border-color: var(--color-ring-primary);
     background: var(--color-background-info);
   }

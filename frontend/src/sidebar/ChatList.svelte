@@ -67,17 +67,14 @@
     display: flex;
     inset-block-start: 2px;
     inset-inline-end: 2px;
+  }
+
+  li:not(:hover, :focus-within) .actions :global([aria-expanded='false']) {
     opacity: 0;
   }
 
-  li:is(:hover, :has(:global(:focus-visible, [aria-expanded='true']))) {
-    .option {
-      padding-inline-end: 34px;
-      background: var(--color-background-tertiary);
-    }
-
-    .actions {
-      opacity: 1;
-    }
+  li:is(:hover, :focus-within) .option {
+    padding-inline-end: 34px;
+    background: var(--color-background-tertiary);
   }
 </style>

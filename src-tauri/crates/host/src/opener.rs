@@ -28,7 +28,7 @@ fn start(target: &OsStr) -> std::io::Result<()> {
     let mut failure = None;
     for mut launcher in open::commands(target) {
         for (name, _) in env::vars_os() {
-            if name.as_encoded_bytes().starts_with(b"WEBKIT_") {
+            if matches!(name.to_string_lossy().split_once('_'), Some(("WEBKIT" | "JSC", _))) {
                 launcher.env_remove(name);
             }
         }

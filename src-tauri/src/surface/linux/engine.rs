@@ -19,18 +19,20 @@ use webkit2gtk::{
 ///
 /// It sets environment variables, so no other thread may exist.
 pub unsafe fn prepare() -> anyhow::Result<Option<String>> {
+    let set_default = |name: &str, value: &str| {
+        if env::var_os(name).is_none() {
+            // SAFETY: this is the only thread.
+            unsafe { env::set_var(name, value) };
+        }
+    };
     // That renderer paints clipped views wrongly without a GPU, and nothing at all on some NVIDIA drivers.
-    const DISABLE_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
-    if env::var_os(DISABLE_DMABUF).is_none() {
-        // SAFETY: this is the only thread.
-        unsafe { env::set_var(DISABLE_DMABUF, "1") };
-    }
+    set_default("WEBKIT_DISABLE_DMABUF_RENDERER", "1");
     // To look for a GPU, WebKit loads the whole software GL driver into this process, which never draws with it.
-    const RENDER_DEVICE: &str = "WEBKIT_WEB_RENDER_DEVICE_FILE";
-    if env::var_os(RENDER_DEVICE).is_none() && !Path::new("/dev/dri").exists() {
-        // SAFETY: this is the only thread.
-        unsafe { env::set_var(RENDER_DEVICE, "/dev/null") };
+    if !Path::new("/dev/dri").exists() {
+        set_default("WEBKIT_WEB_RENDER_DEVICE_FILE", "/dev/null");
     }
+    // A small heap would wait minutes for a full collection, and its garbage holds whole trees of elements.
+    set_default("JSC_percentCPUPerMBForFullTimer", "0.01");
     // Left to itself, glibc keeps the room that large messages took.
     #[cfg(target_env = "gnu")]
     // SAFETY: this is the only thread.
