@@ -52,7 +52,12 @@
         {#each preview.servers as { name, summary, exists, problem } (name)}
           <li>
             <label class="check">
-              <input type="checkbox" aria-label={name} value={name} disabled={exists || problem !== null} bind:group={names} />
+              <input
+                type="checkbox"
+                aria-label={name}
+                disabled={exists || problem !== null}
+                bind:checked={() => names.includes(name), (isChosen) => (names = isChosen ? [...names, name] : names.filter((it) => it !== name))}
+              />
               <span class="stack tight grow">
                 <span class="strong verbatim">{name}</span>
                 <code class="muted verbatim">{summary}</code>

@@ -33,7 +33,6 @@
 
 <section class={['panel small', { stacked: screen.narrow.current }]} style:--width="{width}px" aria-label={t('inspector.title')} bind:this={panel}>
   {#if !screen.narrow.current}
-    <!-- svelte-ignore a11y_no_noninteractive_tabindex (a separator that moves is a control) -->
     <div class="divider" role="separator" tabindex="0" aria-orientation="vertical" aria-label={t('inspector.divider')} aria-valuenow={width} {@attach divider}></div>
   {/if}
   <header class="row">

@@ -23,7 +23,6 @@
 
 <div class={['pinned', { stacked: screen.narrow.current }]} style:--share="{share.value * 100}%" data-clips-surfaces bind:this={pane}>
   {#if !screen.narrow.current}
-    <!-- svelte-ignore a11y_no_noninteractive_tabindex (a separator that moves is a control) -->
     <div
       class="divider"
       role="separator"

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
 const MAX_ENTRY_BYTES: usize = 300;
+/// The limit of DNS. Punycode can make a host longer than its entry.
+const MAX_HOST_BYTES: usize = 253;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -132,7 +134,7 @@ impl FromStr for Origin {
         let is_label = |label: &str| {
             !label.is_empty() && label.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-')
         };
-        if !host.split('.').all(is_label) {
+        if host.len() > MAX_HOST_BYTES || !host.split('.').all(is_label) {
             return Err(OriginError::Host);
         }
         if any_subdomain && !host.contains('.') && host != "localhost" {

@@ -13,6 +13,10 @@ pub fn parse(name: &str, text: &str) -> Result<Value, SettingsError> {
     value.map_err(|error| {
         let (line, column) =
             error.location().map_or((1, 1), |place| (place.line(), place.column()));
+        // The parser takes the text to end with a line break, whether or not it does.
+        let last_line = text.rsplit('\n').next().unwrap_or_default();
+        let end = (text.split(['\n', '\r']).count(), last_line.chars().count() + 1);
+        let (line, column) = (line, column).min(end);
         SettingsError::Invalid { file: name.to_owned(), line, column, message: error.to_string() }
     })
 }
