@@ -217,6 +217,14 @@ describe('vitrine test', { concurrency: 2 }, () => {
     for (const { tool } of apps) assert.deepEqual((await run(home, `demo/${tool}`)).findings, [], tool);
   });
 
+  test('runs a view whose script has 12 MB, as the page that it wrote', async (t) => {
+    const script = `/* ${'é中 filler '.repeat(900_000)} */
+      if (document.querySelector('script[src]')) throw new Error('The host left a script behind.');`;
+    const shop = await fixtureServer(t, { tools: { large: { view: viewPage({ script, channel: false }) } } });
+    const { findings } = await run(workspace(t, { servers: { shop } }), 'shop/large');
+    assert.deepEqual(findings.filter(({ level }) => level === 'error'), []);
+  });
+
   test('finds no error in the twelve official views', async (t) => {
     const tools = {
       'basic-vanillajs': 'get-time',

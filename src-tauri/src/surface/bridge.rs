@@ -30,6 +30,12 @@ pub const VIEW_URL: &str = cfg_select! {
     _ => "vitrine-view://app/",
 };
 
+/// WebKitGTK hands a page to the parser 8 KB at a time, and the parser copies all of a script for each
+/// piece: 2 GB for a view of 4 MB. So a large page begins with a script that is as long as itself. That
+/// arrives last and holds up the parser, which then gets the page whole.
+const BRAKE_PATH: &str = "vitrine-brake.js";
+const BRAKE_FROM_BYTES: usize = if cfg!(target_os = "linux") { 256 << 10 } else { usize::MAX };
+
 /// Its `frame-src` is what stops a view from navigating itself away.
 fn wrapper_csp() -> String {
     format!(
@@ -114,20 +120,29 @@ impl Bridge {
         // WebView2 may ask for a page before it tells of the navigation.
         let is_early = cfg!(windows) && matches!(url, WRAPPER_URL | VIEW_URL);
         ensure!(is_expected || is_early, "nothing is served at {url}");
-        let (csp, html) = match url {
-            WRAPPER_URL => (wrapper_csp(), WRAPPER.to_owned()),
+        let page = || self.page.get().context("there is no view yet");
+        let (kind, csp, body) = match url {
+            WRAPPER_URL => ("html", wrapper_csp(), WRAPPER.to_owned()),
+            _ if url.strip_prefix(VIEW_URL) == Some(BRAKE_PATH) => {
+                let padding = " ".repeat(page()?.html.len());
+                let script = format!("document.currentScript.remove(){padding}");
+                ("javascript", page()?.csp.clone(), script)
+            }
             _ => {
-                let page = self.page.get().context("there is no view yet")?;
-                (page.csp.clone(), document(page))
+                let page = page()?;
+                if needs_brake(page) {
+                    self.expect_request(&format!("{VIEW_URL}{BRAKE_PATH}"));
+                }
+                ("html", page.csp.clone(), document(page))
             }
         };
         Ok(Response::builder()
-            .header(header::CONTENT_TYPE, "text/html; charset=utf-8")
+            .header(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))
             .header(header::CONTENT_SECURITY_POLICY, csp)
             .header(header::CACHE_CONTROL, "no-store")
             .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
             .header(header::X_DNS_PREFETCH_CONTROL, "off")
-            .body(html.into_bytes().into())?)
+            .body(body.into_bytes().into())?)
     }
 }
 
@@ -136,7 +151,13 @@ fn document(page: &Page) -> String {
     // Parsed from text, so that a `__proto__` key stays data. Without `<` nothing can end the element.
     let config = json!(page.prelude.to_string()).to_string().replace('<', "\\u003c");
     let html = page.html.trim_start_matches('\u{feff}');
-    format!("<!DOCTYPE html><script>({})(JSON.parse({config}))</script>{html}", PRELUDE.trim_end())
+    let brake = needs_brake(page).then(|| format!(r#"<script src="/{BRAKE_PATH}"></script>"#));
+    let (prelude, brake) = (PRELUDE.trim_end(), brake.unwrap_or_default());
+    format!("<!DOCTYPE html><script>({prelude})(JSON.parse({config}))</script>{brake}{html}")
+}
+
+fn needs_brake(page: &Page) -> bool {
+    page.html.len() >= BRAKE_FROM_BYTES
 }
 
 /// The wrapper shares the view's process, so it can say nothing that a view may not.

@@ -79,7 +79,7 @@ fn a_source_with_no_usable_servers_is_explained() {
         ("{}", "no servers found"),
         ("\n{\"servers\": {", "pasted text:2:"),
         (r#"{"command": "x"}"#, "no name"),
-        ("extensions:\n  a: [\n", "pasted text:3:"),
+        ("extensions:\n  a: [\n", "pasted text:2:7:"),
     ] {
         let error = Scratch::empty()
             .file
